@@ -1,0 +1,1 @@
+"""Descent Lab: learn how models train by watching one train."""

@@ -1,0 +1,1 @@
+"""The server, its storage and the command line."""

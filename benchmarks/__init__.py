@@ -1,0 +1,1 @@
+"""Speed targets, measured on demand: `python -m benchmarks`."""

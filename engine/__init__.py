@@ -1,0 +1,1 @@
+"""The NumPy core: data, features, network, optimizers and trainer. It imports nothing of the web."""

@@ -1,0 +1,26 @@
+"""The one error that means "the input was wrong", wherever the input came from."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Names the field at fault and the cause. `position` is the offending character of a formula."""
+
+    def __init__(self, field: str, cause: str, position: int | None = None) -> None:
+        super().__init__(field, cause, position)
+        self.field = field
+        self.cause = cause
+        self.position = position
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.cause}" if self.field else self.cause
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Say that `name` is not a known `kind`, and point to the nearest one that is."""
+    by_lower_case = {option.lower(): option for option in known}
+    shown = name[:60]
+    nearest = get_close_matches(shown.lower(), by_lower_case, n=1, cutoff=0)
+    hint = f" The nearest is '{by_lower_case[nearest[0]]}'." if nearest else ""
+    return f"There is no {kind} called '{shown}'.{hint}"
