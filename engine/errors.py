@@ -1,7 +1,8 @@
 """The one error that means "the input was wrong", wherever the input came from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from typing import Any
 
 
 class InputError(ValueError):
@@ -15,6 +16,15 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.field}: {self.cause}" if self.field else self.cause
+
+    @classmethod
+    def from_pydantic(cls, fault: Mapping[str, Any], skip: int = 0) -> "InputError":
+        """Restate one of pydantic's errors, without the value: it may be huge, or not valid JSON."""
+        path = [str(part)[:60] for part in fault["loc"][skip:]]
+        inner = fault.get("ctx", {}).get("error")
+        if isinstance(inner, InputError):
+            return cls(".".join(filter(None, [*path, inner.field])), inner.cause, inner.position)
+        return cls(".".join(path), str(inner) if isinstance(inner, ValueError) else f"{fault['msg']}.")
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

@@ -1,0 +1,49 @@
+"""How the kernels are compiled and where the machine code is kept."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+from unittest.mock import patch
+
+import numba
+from numba.extending import register_jitable
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they can do without reference counting.
+OPTIONS = {"error_model": "numpy", "_nrt": False}
+
+
+def cache_folder() -> Path:
+    """Numba notices edits to a kernel's own file only, so name the folder after all that is compiled."""
+    engine = Path(__file__).parents[1]
+    sources = [*sorted(engine.glob("kernels/*.py")), engine / "activations.py", engine / "optimizers.py"]
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    return Path(os.environ.get("DESCENT_LAB_CACHE_DIR") or user_cache_path("descent-lab")) / digest[:16]
+
+
+CACHE_FOLDER = cache_folder()
+
+
+def kernel(function: Function) -> Function:
+    """A function that Python calls. Other threads run meanwhile."""
+    with patch.object(numba.config, "CACHE_DIR", str(CACHE_FOLDER)):
+        return cast(Function, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """A function that kernels call, compiled into its caller."""
+    return cast(Function, register_jitable(forceinline=True, **OPTIONS)(function))
+
+
+def switch(functions: Iterable[Callable[..., Any]]) -> Callable[..., Any]:
+    """Make `f(index, arguments)`, which calls the function at that index with that tuple."""
+    head, *tail = functions
+    first = inline(head)
+    if not tail:
+        return inline(lambda _, arguments: first(*arguments))
+    others = switch(tail)
+    return inline(lambda index, arguments: first(*arguments) if index == 0 else others(index - 1, arguments))

@@ -1,0 +1,176 @@
+"""Sixteen numbers at a time.
+
+The kernels work on sixteen examples at once. In plain Python a `Lanes` is a NumPy array of sixteen floats.
+The lower half of this file tells Numba to keep it in a vector register instead; no learning happens there.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
+
+from descent_lab.engine.arrays import Lanes, Singles
+
+WIDTH = 16
+
+
+def load(array: Singles, row: int, column: int) -> Lanes:
+    return array[row, column : column + WIDTH].copy()
+
+
+def store(array: Singles, row: int, column: int, lanes: Lanes) -> None:
+    array[row, column : column + WIDTH] = lanes
+
+
+def repeat(number: float) -> Lanes:
+    return np.full(WIDTH, number, np.float32)
+
+
+def total(lanes: Lanes) -> Any:
+    return lanes.sum()
+
+
+def keep_first(count: int, lanes: Lanes) -> Lanes:
+    """Zero the lanes past the end of a batch."""
+    return np.where(np.arange(WIDTH) < count, lanes, 0)
+
+
+def power_of_two(exponent: Lanes) -> Lanes:
+    return np.exp2(exponent)
+
+
+def exponent_of(lanes: Lanes) -> Lanes:
+    return np.floor(np.log2(lanes))
+
+
+FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
+FLAGS = ir.VectorType(ir.IntType(1), WIDTH)
+MANTISSA_BITS, EXPONENT_BIAS = INTEGERS(23), INTEGERS(127)
+FUSE = ("contract",)  # Multiply-adds may fuse. Other fast-math flags would hide NaN from the checks.
+
+
+class VectorType(types.Type):  # type: ignore[misc]
+    pass
+
+
+LANES, MASK = VectorType("Lanes"), VectorType("Mask")
+
+
+@register_model(VectorType)
+class VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, numba_type: VectorType) -> None:
+        super().__init__(manager, numba_type, FLOATS if numba_type == LANES else FLAGS)
+
+
+def broadcast(builder: Any, vector: Any, scalar: Any) -> Any:
+    single = builder.insert_element(vector(ir.Undefined), scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(single, single, INTEGERS(0))
+
+
+def lower(function: Any, result: Any, arity: int, emit: Callable[..., Any], always: bool = False) -> None:
+    """Compile calls of `function` that involve lanes (or `always`) as `emit(context, builder, types, values)`."""
+
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, arguments: Any, _: Any) -> Any:
+            return result(*arguments) if always or {LANES, MASK} & set(arguments) else None
+
+    infer_global(function)(Template)
+    rest = [types.Any] * (arity - 1)
+    patterns = [[types.Any, *rest]] if always else [[VectorType, *rest]]
+    if arity == 2 and not always:
+        patterns.append([types.Number, VectorType])
+    for pattern in patterns:
+        lower_builtin(function, *pattern)(lambda c, b, signature, values: emit(c, b, signature.args, values))
+
+
+def elementwise(
+    function: Any, result: Any, arity: int, emit: Callable[..., Any], always: bool = False
+) -> None:
+    """As `lower`, with plain numbers repeated across the lanes first, as NumPy would."""
+
+    def spread(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+        vectors = [
+            value
+            if isinstance(kind, VectorType)
+            else broadcast(builder, FLOATS, context.cast(builder, value, kind, types.float32))
+            for kind, value in zip(kinds, values, strict=True)
+        ]
+        return emit(builder, *vectors)
+
+    lower(function, result, arity, spread, always)
+
+
+def llvm(name: str) -> Callable[..., Any]:
+    def call(builder: Any, lanes: Any) -> Any:
+        signature = ir.FunctionType(FLOATS, [FLOATS])
+        function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{WIDTH}f32")
+        return builder.call(function, [lanes])
+
+    return call
+
+
+def address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    array = context.make_array(kinds[0])(context, builder, values[0])
+    index = [context.cast(builder, values[axis], kinds[axis], types.intp) for axis in (1, 2)]
+    return builder.bitcast(
+        cgutils.get_item_pointer(context, builder, kinds[0], array, index), FLOATS.as_pointer()
+    )
+
+
+def emit_store(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    builder.store(values[3], address(context, builder, kinds, values), align=4)
+    return context.get_dummy_value()
+
+
+def emit_total(builder: Any, lanes: Any) -> Any:
+    for half in (8, 4, 2, 1):
+        indices = ir.VectorType(ir.IntType(32), half)
+        low, high = (
+            builder.shuffle_vector(lanes, lanes, indices(list(range(i, i + half)))) for i in (0, half)
+        )
+        lanes = builder.fadd(low, high)
+    return builder.extract_element(lanes, ir.IntType(32)(0))
+
+
+def emit_keep_first(builder: Any, count: Any, lanes: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", FLOATS(list(range(WIDTH))), count), lanes, FLOATS(0))
+
+
+def emit_power_of_two(builder: Any, exponent: Any) -> Any:
+    # Adding 2^23 leaves a whole number in the lowest bits, from where it is shifted into the exponent.
+    biased = builder.bitcast(builder.fadd(exponent, FLOATS(2.0**23 + 127)), INTEGERS)
+    return builder.bitcast(builder.shl(biased, MANTISSA_BITS), FLOATS)
+
+
+def emit_exponent_of(builder: Any, lanes: Any) -> Any:
+    biased = builder.lshr(builder.bitcast(lanes, INTEGERS), MANTISSA_BITS)
+    return builder.sitofp(builder.sub(biased, EXPONENT_BIAS), FLOATS)
+
+
+lower(load, LANES, 3, lambda c, b, kinds, values: b.load(address(c, b, kinds, values), align=4), always=True)
+lower(store, types.none, 4, emit_store, always=True)
+elementwise(repeat, LANES, 1, lambda _, lanes: lanes, always=True)
+elementwise(total, types.float32, 1, emit_total)
+elementwise(keep_first, LANES, 2, emit_keep_first)
+elementwise(power_of_two, LANES, 1, emit_power_of_two)
+elementwise(exponent_of, LANES, 1, emit_exponent_of)
+elementwise(operator.neg, LANES, 1, lambda b, lanes: b.fneg(lanes))
+elementwise(np.where, LANES, 3, lambda b, mask, yes, no: b.select(mask, yes, no))
+# Both pass on a NaN in their first argument.
+elementwise(np.minimum, LANES, 2, lambda b, x, y: b.select(b.fcmp_ordered("<", y, x), y, x))
+elementwise(np.maximum, LANES, 2, lambda b, x, y: b.select(b.fcmp_ordered(">", y, x), y, x))
+for function, name in {np.abs: "fabs", np.sqrt: "sqrt", np.rint: "rint"}.items():
+    elementwise(function, LANES, 1, llvm(name))
+for name, instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    for form in (getattr(operator, name), getattr(operator, "i" + name)):
+        elementwise(form, LANES, 2, lambda b, x, y, op=instruction: getattr(b, op)(x, y, flags=FUSE))
+for name, symbol in {"lt": "<", "gt": ">", "eq": "=="}.items():
+    elementwise(getattr(operator, name), MASK, 2, lambda b, x, y, op=symbol: b.fcmp_ordered(op, x, y))
+elementwise(np.ones_like, LANES, 1, lambda _, __: FLOATS(1))

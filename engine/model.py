@@ -1,0 +1,106 @@
+"""A trained network put to use: predictions and scores."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, model_serializer
+
+from descent_lab.engine.arrays import Floats, Integers, Singles
+from descent_lab.engine.encoder import Label
+from descent_lab.engine.errors import InputError, unknown
+from descent_lab.engine.kernels.layout import Rows
+from descent_lab.engine.network import Network
+from descent_lab.engine.records import Record, read_column
+from descent_lab.engine.table import Column, Table
+
+
+class Reply(BaseModel):
+    """A result whose JSON leaves out the fields that do not apply."""
+
+    @model_serializer(mode="wrap")
+    def _given_fields_only(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        # Left without a return type, so that pydantic keeps the fields in the schema.
+        return {name: value for name, value in serialize(self).items() if name in self.model_fields_set}
+
+
+class Scores(Reply):
+    loss: float = Field(description="In the target's own units, with no dropout and no penalty.")
+    rows: int
+    accuracy: float | None = Field(None, description="For classes: the share predicted correctly.")
+    r2: float | None = Field(
+        None, description="For regression: the share of variance explained, if there is any."
+    )
+    rmse: float | None = Field(None, description="For regression: the root of the mean squared error.")
+
+
+class Predictions(Reply):
+    predictions: list[Label] = Field(description="One number, or one class label, per row.")
+    probabilities: list[list[float]] | None = Field(None, description="For classes: [row][class].")
+    classes: list[Label] | None = Field(None, description="The order of each row of probabilities.")
+
+
+def winners(outputs: Singles) -> Integers:
+    """The position of each example's most likely class."""
+    return outputs.argmax(axis=0) if len(outputs) > 1 else (outputs[0] > 0).astype(np.int64)
+
+
+def probabilities(outputs: Singles) -> Floats:
+    """[class, example]. A sigmoid is a softmax whose first class has the logit 0."""
+    logits = np.asarray(outputs if len(outputs) > 1 else np.vstack([np.zeros_like(outputs), outputs]), float)
+    odds: Floats = np.exp(logits - logits.max(axis=0))
+    return odds / odds.sum(axis=0)
+
+
+class Model:
+    """A network with its parameters."""
+
+    def __init__(self, network: Network, parameters: Singles) -> None:
+        self.network, self.parameters = network, parameters
+        self.encoder, self.target = network.encoder, network.encoder.target
+
+    def outputs(self, rows: Rows) -> Singles:
+        return self.network.outputs(self.parameters, rows)
+
+    def numbers(self, rows: Rows) -> Floats:
+        """A regression's predictions, in the target's own units."""
+        numbers: Floats = self.outputs(rows)[0].astype(float) * self.target.scale + self.target.centre
+        return numbers
+
+    def scores(self, rows: Rows) -> Scores | None:
+        if not rows.size:
+            return None
+        loss, outputs = self.network.loss(self.parameters, rows), self.outputs(rows)
+        targets = rows.targets[0, : rows.size]
+        if self.target.classes is not None:
+            return Scores(
+                loss=loss, rows=rows.size, accuracy=np.count_nonzero(winners(outputs) == targets) / rows.size
+            )
+        error, variance = np.mean((outputs[0].astype(float) - targets) ** 2), targets.var(dtype=float)
+        r2 = 1 - error / variance if variance else None
+        return Scores(loss=loss, rows=rows.size, r2=r2, rmse=np.sqrt(error) * self.target.scale)
+
+    def table_of(self, records: Sequence[Record]) -> Table:
+        """A null cell is filled as in training, but a column left out is more likely a mistake."""
+        columns = []
+        for column in self.encoder.columns:
+            for row, record in enumerate(records):
+                if column.name not in record:
+                    hint = unknown("cell", column.name, record)
+                    raise InputError(f"rows.{row}.{column.name}", f"{hint} Send null for a missing value.")
+            columns.append(read_column(Column(column.name, np.empty(0), column.categories), records, "rows"))
+        return Table(tuple(columns))
+
+    def predict(self, table: Table) -> Predictions:
+        rows = self.encoder.encode(table, labelled=False)
+        classes = self.target.classes
+        outputs: Any = self.numbers(rows)[None] if classes is None else self.outputs(rows)
+        if (broken := ~np.isfinite(outputs).all(axis=0)).any():
+            raise InputError(f"rows.{broken.argmax()}", "This row's numbers are too large to predict from.")
+        if classes is None:
+            return Predictions.model_construct(predictions=outputs[0].tolist())
+        return Predictions.model_construct(
+            predictions=[classes[index] for index in winners(outputs).tolist()],
+            probabilities=probabilities(outputs).T.tolist(),
+            classes=list(classes),
+        )
