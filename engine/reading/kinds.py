@@ -1,0 +1,149 @@
+"""Decide whether each column holds numbers or categories, and read it that way."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from descent_lab.engine.arrays import Floats
+from descent_lab.engine.errors import InputError, unknown
+from descent_lab.engine.reading.categories import numbers_as_categories, read_categories
+from descent_lab.engine.reading.cells import JOINER, Places
+from descent_lab.engine.reading.dates import days_since_1970
+from descent_lab.engine.reading.numerals import Survey, is_currency, survey
+from descent_lab.engine.reading.options import DecimalMark, ReadOptions
+from descent_lab.engine.reading.wording import counted, listed, quoted
+from descent_lab.engine.table import Column
+
+_FEW_LEVELS = 12
+
+
+def _holds_numbers(found: Survey) -> bool:
+    if not found.stray_count:
+        return True
+    # One slip is forgiven even in a short column.
+    if found.number_count < 2 or found.stray_count > max(1, found.number_count // 4):
+        return False
+    # A scale such as 0, 1, 2, 3+ has few levels, and its odd one out is no slip: it repeats.
+    levels = Counter(found.text.split(JOINER))
+    is_scale = len(levels) <= _FEW_LEVELS and levels.total() >= 3 * len(levels)
+    return not (is_scale and levels[found.first(found.strays)[1]] > 1)
+
+
+@dataclass
+class ColumnReader:
+    """Reads the columns of one table. They share a decimal mark and a list of notes."""
+
+    options: ReadOptions
+    places: Places
+    separator: str = ""
+    notes: list[str] = field(default_factory=list)
+    _marks: set[DecimalMark] = field(default_factory=set)
+
+    def read(self, sources: dict[str, str | Floats]) -> list[Column]:
+        """Each source is a column's cells, joined, or its numbers."""
+        for name in self.options.kinds:
+            if name not in sources:
+                raise InputError("kinds", unknown("column", name, sources))
+        surveys = {
+            name: survey(source, thorough=self.options.kinds.get(name) == "number")
+            for name, source in sources.items()
+            if isinstance(source, str)
+        }
+        numeric = {name: found for name, found in surveys.items() if found and self._is_numeric(name, found)}
+        self._marks = {mark for found in numeric.values() for mark in found.marks}
+        if commas := [quoted(name) for name, found in numeric.items() if "," in found.marks]:
+            self.notes.append(f"The comma is the decimal mark in {listed(commas)}.")
+
+        columns = []
+        for name, source in sources.items():
+            if not isinstance(source, str):
+                columns.append(self._from_values(name, source))
+            elif name in numeric:
+                columns.append(self._numbers(name, numeric[name]))
+            else:
+                columns.append(self._words(name, source, surveys[name]))
+        return columns
+
+    def _is_numeric(self, name: str, found: Survey) -> bool:
+        match self.options.kinds.get(name):
+            case "number":
+                return found.number_count > 0 or not found.stray_count
+            case "category":  # 1 and 1.0 are one category, but a code such as 007 keeps its spelling.
+                is_code = found.zero_padded or any(len(shape) > 15 for shape in found.spellings)
+                return not (found.stray_count or found.unit or is_code)
+            case _:
+                return _holds_numbers(found)
+
+    def _from_values(self, name: str, values: Floats, unit: str = "") -> Column:
+        if (infinite := np.flatnonzero(np.isinf(values))).size:
+            values = np.where(np.isinf(values), np.nan, values)
+            self.notes.append(
+                f"{quoted(name)} has {counted(infinite.size, 'infinite value')}, read as missing, "
+                f"starting on {self.places.of(int(infinite[0]))}."
+            )
+        if self.options.kinds.get(name) == "category":
+            return numbers_as_categories(name, values)
+        return Column(name, values, unit=unit)
+
+    def _numbers(self, name: str, found: Survey) -> Column:
+        if found.stray_count:
+            row, cell = found.first(found.strays)
+            self.notes.append(
+                f"{quoted(name)} has {counted(found.stray_count, 'cell')} that could not be read like its other "
+                f"numbers, such as {quoted(cell)} on {self.places.of(row)}. Such cells count as missing."
+            )
+        if found.unit and not is_currency(found.unit):
+            _, cell = found.first(frozenset(found.spellings))
+            self.notes.append(f"{quoted(name)} is read without the unit in cells such as {quoted(cell)}.")
+        sign = found.unit if is_currency(found.unit) else ""
+        return self._from_values(name, found.values(self._decimal_mark(name, found)), sign)
+
+    def _decimal_mark(self, name: str, found: Survey) -> DecimalMark:
+        """Settle cells such as 1,234: by the option, the rest of the column, or the rest of the file."""
+        ambiguous = found.ambiguous
+        if self.options.decimal or not ambiguous:
+            return self.options.decimal or "."
+        if len(found.marks) == 1:
+            return found.marks.pop()
+        row, cell = found.first(ambiguous)
+        written: DecimalMark = "," if "," in cell else "."
+        if written == "." and self.separator != ";" and "," not in self._marks:
+            return "."
+        if len(self._marks) == 1:
+            decimal = next(iter(self._marks))
+            if decimal == written or self.separator == ",":
+                return decimal
+        else:
+            # 1.200 beside 950 suggests thousands. So does a comma, unless semicolons were needed to keep it.
+            beside_whole_numbers = any(
+                len(s.thousands) == 2 and not s.ambiguous for s in found.spellings.values()
+            )
+            means_thousands = beside_whole_numbers or (written == "," and self.separator != ";")
+            decimal = "," if means_thousands == (written == ".") else "."
+        meaning = "the decimal mark" if decimal == written else "a thousands mark"
+        self.notes.append(
+            f"In {quoted(name)}, {quoted(cell)} on {self.places.of(row)} could be read two ways. Its "
+            f"{'comma' if written == ',' else 'point'} is taken as {meaning}; set the decimal mark to change that."
+        )
+        return decimal
+
+    def _words(self, name: str, text: str, found: Survey | None) -> Column:
+        column, notes, are_dates = read_categories(name, text, self.places, self.options.dates)
+        self.notes += notes
+        kind = self.options.kinds.get(name)
+        if kind == "number" and found:
+            if not are_dates:
+                row, cell = found.first(found.strays)
+                example = f"{self.places.of(row)} has {quoted(cell)}"
+                raise InputError("kinds", f"{quoted(name)} holds no numbers: {example}.")
+            self.notes.append(f"The dates in {quoted(name)} are read as days since 1 January 1970.")
+            days = np.array([*map(days_since_1970, column.categories or ()), np.nan])
+            return Column(name, days[np.nan_to_num(column.values, nan=-1).astype(np.int64)])
+        if kind is None and found and found.number_count >= found.stray_count:
+            row, cell = found.first(found.strays)
+            self.notes.append(
+                f"{quoted(name)} mixes numbers with cells such as {quoted(cell)} on {self.places.of(row)}, so it is "
+                "read as categories. Set its kind to number to count those cells as missing."
+            )
+        return column
