@@ -1,6 +1,7 @@
 """The measurements that a diagnosis rests on. The costly ones are taken only when a rule asks."""
 
 import math
+from bisect import bisect
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ class Trend(NamedTuple):
 
     level: float  # Its median over the last quarter.
     fall: float  # How far it would drop, at its present pace, in as many epochs again.
-    jitter: float  # Its mean rise from one point to the next, counting a drop as no rise.
+    jitter: float  # Movement per point that was undone again: 0 for a curve that only falls or only rises.
     low: float
     high: float
 
@@ -36,7 +37,7 @@ def trend(epochs: Floats, losses: Floats, span: int) -> Trend:
     half = max(1, len(losses) // 2)
     level, steps = middle(losses[-half:]), losses[1:] - losses[:-1]
     apart = (epochs[-half] + epochs[-1] - epochs[0] - epochs[half - 1]) / 2
-    fall = (middle(losses[:half]) - level) * span / max(apart, 1)
+    fall = min(level, (middle(losses[:half]) - level) * span / max(apart, 1))
     rises, drops = float(steps[steps > 0].sum()), -float(steps[steps < 0].sum())
     return Trend(level, fall, min(rises, drops) / len(losses), float(losses.min()), float(losses.max()))
 
@@ -48,16 +49,21 @@ class Reading:
         self.trainer, self.spec, self.problem = trainer, trainer.current, trainer.problem
         self.epoch = trainer.epoch
         self.rows = trainer.history.rows()
-        self.changes = [change for change in trainer.changes if change.moment <= trainer.moment]
+        self.changes = trainer.changes[
+            : bisect(trainer.changes, trainer.moment, key=lambda change: change.moment)
+        ]
         moves = (c.epoch for c in reversed(self.changes) if c.weights or c.settings.keys() - {"patience"})
         self.since = next(moves, 0)
         self.span = self.epoch - self.since
+        self.just_edited = any(
+            change.weights and change.epoch >= self.epoch - 1 for change in self.changes[-1:]
+        )
         self.stopped_early = trainer.halt == "stopped_early"
 
         _, self.training, validation = self.row_at(trainer.best_epoch if self.stopped_early else self.epoch)
         validation = trainer.best_loss if self.stopped_early else validation
         self.validation = validation if self.problem.validation.size else None
-        self.start = float(self.rows[0, 1])
+        self.start, self.at_change = float(self.rows[0, 1]), self.row_at(self.since)[1]
 
         self.yardsticks, loss = yardsticks(self.problem), str(self.spec.loss)
         self.guessing = self.yardsticks.guessing(loss) * trainer.network.loss_scale
@@ -94,20 +100,52 @@ class Reading:
         return self.yardsticks.achievable(str(self.spec.loss)) * self.trainer.network.loss_scale
 
     def is_poor(self, loss: float) -> bool:
-        """Whether a loss is well above what the data allows."""
-        margin = 2.5 * self.notable
-        return loss > margin and loss - self.achievable > max(margin, 0.15 * self.achievable)
+        """Whether a loss is well above what the data allows, or has made up little of the way to it."""
+        if loss <= 2.5 * self.notable:
+            return False
+        well_above = max(2.5 * self.notable, 0.15 * self.achievable)
+        little_way = max(0.06 * self.guessing, 0.6 * (self.guessing - self.achievable))
+        return loss - self.achievable > min(well_above, little_way)
 
     @cached_property
     def fits_poorly(self) -> bool:
         level = self.training if self.stopped_early else min(self.training, self.training_trend.level)
         return self.is_poor(level)
 
+    @property
+    def stalled(self) -> bool:
+        """Whether a poor loss has stopped falling, after enough training that it should have."""
+        travelled = self.pace * self.span
+        if self.bends:  # Networks often idle for a while before they find the pattern.
+            waited = travelled > 60 and (self.span * self.steps_per_epoch >= 1000 or self.span >= 200)
+        else:
+            waited = travelled > 5
+        return waited and self.training_trend.fall < 0.15 * (self.training - self.achievable)
+
+    @property
+    def bends(self) -> bool:
+        return bool(self.spec.hidden) and self.spec.activation != "linear"
+
+    @property
+    def blown_up(self) -> bool:
+        return self.training > 3 * max(self.start, self.guessing) + self.notable
+
     @cached_property
+    def narrowed_gap(self) -> tuple[float, float] | None:
+        """Validation loss less training loss, at the last change and now, if it has shrunk a lot."""
+        if not self.since or self.validation is None:
+            return None
+        _, training, validation = self.row_at(self.since)
+        before, now = validation - training, max(self.validation - self.training, 0)
+        helped = now < 0.7 * before and self.validation < validation - 2 * self.notable
+        return (before, now) if helped else None
+
+    @cached_property
+    def largest_number(self) -> float:
+        rows = self.problem.training
+        return float(max(np.abs(numbers[:, :256]).max() for numbers in (rows.values, rows.targets)))
+
+    @property
     def unscaled(self) -> bool:
         """Whether features or targets far from unit size are being fed in as they are."""
-        rows = self.problem.training
-        return (
-            not self.spec.standardize
-            and max(np.abs(a[:, :256]).max() for a in (rows.values, rows.targets)) > 10
-        )
+        return not self.spec.standardize and self.largest_number > 10

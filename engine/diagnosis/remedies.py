@@ -4,7 +4,8 @@ from descent_lab.engine import limits
 from descent_lab.engine.diagnosis.features import helpful_features
 from descent_lab.engine.diagnosis.reading import STRIDE, Reading
 from descent_lab.engine.diagnosis.verdict import Remedy
-from descent_lab.engine.diagnosis.wording import rounded, setting
+from descent_lab.engine.diagnosis.wording import counted, rounded, setting
+from descent_lab.engine.formulas import quote
 from descent_lab.engine.generators import GENERATED
 
 SAFE_STRIDE = 0.03  # A rate that plain SGD is happy with on standardized data.
@@ -27,12 +28,16 @@ def rewind(run: Reading) -> Remedy | None:
 
 def back_with_lower_rate(run: Reading) -> Remedy:
     """To the lowest training loss under the present settings, or if they began badly, under any."""
-    first = run.position(run.since)
-    if run.rows[first, 1] > 1.5 * max(run.start, run.guessing):
-        first = 0
-    epoch = int(run.rows[first + run.rows[first:, 1].argmin(), 0])
     rate = rounded(run.spec.learning_rate / 10)
-    return Remedy(label=f"Back, rate {setting(rate)}", rewind_to=epoch, fields={"learning_rate": rate})
+    first, last = run.position(run.since), len(run.rows) - run.stopped_early
+    if run.just_edited:
+        first, last = 0, first
+    elif run.at_change > 1.5 * max(run.start, run.guessing) or first >= last:
+        first = 0
+    if first == last:  # The edit came before any training, and only a fresh start leaves it behind.
+        return restart_with_rate(rate)
+    epoch = int(run.rows[first + run.rows[first:last, 1].argmin(), 0])
+    return Remedy(label="Rewind, rate ÷ 10", rewind_to=epoch, fields={"learning_rate": rate})
 
 
 def restart_with_rate(rate: float) -> Remedy:
@@ -100,14 +105,10 @@ def more_data(run: Reading) -> Remedy | None:
 
 def restraints(run: Reading) -> dict[str, float]:
     """The settings against overfitting that are strong enough to cause the opposite."""
-    narrow = min(run.spec.hidden, default=ROOMY) < 8
-    strong = {"l1": 0.003, "l2": 0.003, "dropout": 0.2 if narrow else 0.5}
-    found = {name: value for name, least in strong.items() if (value := getattr(run.spec, name)) >= least}
-    return {
-        name: value
-        for name, value in found.items()
-        if run.spec.hidden or (name != "dropout" and value >= 0.03)
-    }
+    strong = {"l1": 0.003, "l2": 0.003} if run.bends else {"l1": 0.03, "l2": 0.03}
+    if run.bends:
+        strong["dropout"] = 0.2 if min(run.spec.hidden) < 8 else 0.5
+    return {name: value for name, least in strong.items() if (value := getattr(run.spec, name)) >= least}
 
 
 def loosen(run: Reading) -> Remedy | None:
@@ -119,19 +120,29 @@ def loosen(run: Reading) -> Remedy | None:
 
 def more_features(run: Reading) -> Remedy | None:
     spec = run.spec
-    features = spec.features or ()
-    if len(features) > 32 or spec.dataset not in GENERATED or spec.target != "y":
+    if len(run.problem.encoder.features) > 32 or spec.dataset not in GENERATED or spec.target != "y":
         return None
     if found := helpful_features(run.problem):
-        return Remedy(label=found[0], fields={"features": [*features, *found[1]]})
+        return Remedy(label=found[0], fields={"features": [*(spec.features or ()), *found[1]]})
     return None
+
+
+def spare_columns(run: Reading) -> Remedy | None:
+    if len(run.problem.encoder.features) > 32 or not (spare := run.yardsticks.spare_columns):
+        return None
+    label = (
+        f"Add {spare[0]}"
+        if len(spare) == 1 and len(spare[0]) <= 14
+        else f"Add {counted(len(spare), 'column')}"
+    )
+    return Remedy(label=label, fields={"features": [*(run.spec.features or ()), *map(quote, spare)]})
 
 
 def more_capacity(run: Reading) -> Remedy | None:
     spec = run.spec
     if spec.hidden and spec.activation == "linear":
         return Remedy(label="Try tanh", fields={"activation": "tanh"})
-    if not spec.features or sum(f.slots for f in run.problem.encoder.features) > 10_000:
+    if not spec.features or run.trainer.network.size > 20_000:
         return None
     if not spec.hidden:
         bend = {"activation": "tanh"} if spec.activation == "linear" else {}
@@ -143,12 +154,9 @@ def more_capacity(run: Reading) -> Remedy | None:
 
 
 def more_patience(run: Reading) -> Remedy:
-    return Remedy(label="No early stopping", fields={"patience": None})
+    patience = min(max(100, 10 * (run.spec.patience or 0)), limits.MAX_EPOCHS)
+    return Remedy(label="More patience", fields={"patience": patience})
 
 
 def random_start() -> Remedy:
     return Remedy(label="Random weights", fields={"init": "random"})
-
-
-def other_activation(name: str, label: str) -> Remedy:
-    return Remedy(label=f"Try {label}", fields={"activation": name})

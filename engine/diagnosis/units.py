@@ -38,6 +38,7 @@ def silent(trainer: Trainer) -> list[Census]:
     return [Census(n, int(np.count_nonzero(~values.any(axis=1))), len(values)) for n, values in layers]
 
 
+@np.errstate(invalid="ignore")  # In the middle of an epoch that is blowing up, outputs may be infinite.
 def alike(trainer: Trainer) -> list[Census]:
     """The largest group of units in each layer that all give the same output."""
     found = []

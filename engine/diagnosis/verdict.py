@@ -51,6 +51,10 @@ class Diagnosis(BaseModel, frozen=True):
     remedies: list[Remedy] = Field(default=[], max_length=3, description="What to try, best first.")
 
 
+def verdict(kind: Kind, message: str, *offers: Remedy | None) -> Diagnosis:
+    return Diagnosis(kind=kind, title=TITLES[kind], message=message, remedies=[*filter(None, offers)][:3])
+
+
 def apply_remedy(timeline: Timeline, remedy: Remedy, uploads: Uploads | None = None) -> Timeline:
     """The timeline to go on with: this one rewound, or a new one. Train it if the remedy has `fields`."""
     if remedy.rewind_to is None:
