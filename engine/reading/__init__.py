@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 
 from descent_lab.engine.arrays import Floats
 from descent_lab.engine.errors import InputError
+from descent_lab.engine.limits import MAX_ROWS
 from descent_lab.engine.reading.assemble import assemble
 from descent_lab.engine.reading.cells import JOINER, Places
 from descent_lab.engine.reading.grid import collect
-from descent_lab.engine.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MEGABYTE, check_size
+from descent_lab.engine.reading.limits import MAX_BYTES, MAX_COLUMNS, MEGABYTE, check_size
 from descent_lab.engine.reading.options import Reading, ReadOptions
 from descent_lab.engine.reading.text import open_text
 from descent_lab.engine.reading.wording import counted, quoted

@@ -17,6 +17,7 @@ from descent_lab.engine.reading.rows import Row
 QUOTED = re.compile(r'"[^"]*"')
 _GAP = re.compile(r" {2,}")
 _TO_BITS = b"1" * 32 + b"0" + b"1" * 223
+_WIDEST = 50 * limits.MAX_COLUMNS
 _MARGIN = 20  # Lines that may extend the table at either end.
 
 
@@ -39,9 +40,28 @@ def _column_starts(header: int, body: int) -> list[int]:
         so_far = (1 << end) - (1 << starts[-1])
         following = (1 << next_end) - (1 << next_start)
         ends_a_name = not body & following and not (header | body) >> (next_end + 1) & 1
-        if next_start - end > 1 or (body & so_far and header & following and not ends_a_name):
+        is_whole = body & so_far and (header & so_far or len(starts) == 1)  # Row labels often have no name.
+        if next_start - end > 1 or (is_whole and header & following and not ends_a_name):
             starts.append(next_start)
     return starts
+
+
+def _without_captions(lines: list[str], gappy: list[int]) -> list[int]:
+    """A title or a note may have gaps too. It stands apart, has fewer cells, and runs across the gutters."""
+    ends = [at for at in range(1, len(gappy)) if gappy[at] > gappy[at - 1] + 1]
+    blocks = [gappy[start:end] for start, end in pairwise([0, *ends, None])]
+    core = max(blocks, key=len)
+    ink = reduce(or_, (_ink(lines[index]) for index in core))
+    cells = max(len(_GAP.split(lines[index].strip())) for index in core[:_MARGIN])
+
+    def is_caption(index: int) -> bool:
+        line = lines[index]
+        return len(_GAP.split(line.strip())) < cells and len(_runs(ink | _ink(line))) < len(_runs(ink))
+
+    for end in (0, -1):
+        while blocks[end] is not core and len(blocks[end]) < _MARGIN and any(map(is_caption, blocks[end])):
+            del blocks[end]
+    return [index for block in blocks for index in block]
 
 
 def _extent(lines: list[str], gappy: list[int]) -> range:
@@ -54,7 +74,7 @@ def _extent(lines: list[str], gappy: list[int]) -> range:
         line = lines[index] if 0 <= index < len(lines) else "."
         return not line.strip() or len(line.split()) >= columns <= len(_runs(ink | _ink(line)))
 
-    if 1 < columns <= 4 * limits.MAX_COLUMNS:
+    if columns > 1:
         while first > gappy[0] - _MARGIN and belongs(first - 1):
             first -= 1
         while last < gappy[-1] + _MARGIN and belongs(last):
@@ -81,9 +101,9 @@ def _splitter(table: list[str]) -> Callable[[str], list[str]] | None:
 def split_aligned(lines: list[str]) -> Iterator[Row] | None:
     """None when splitting at every space is right, or when the columns do not line up."""
     gappy = [index for index, line in enumerate(lines) if has_gap(line) and not line.startswith("# ")]
-    if len(gappy) < 2 or any("\t" in line for line in lines):
+    if len(gappy) < 2 or any("\t" in line or len(line) > _WIDEST for line in lines):
         return None
-    inside = _extent(lines, gappy)
+    inside = _extent(lines, _without_captions(lines, gappy))
     table = [lines[index] for index in inside if lines[index].strip()]
     if 2 * len(table) < sum(1 for line in lines if line.strip()) or not (split := _splitter(table)):
         return None

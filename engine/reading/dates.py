@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+import numpy as np
+
+from descent_lab.engine.arrays import Floats
 from descent_lab.engine.reading.options import DateOrder
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -77,6 +80,16 @@ def read_dates(labels: Sequence[str], order: DateOrder | None) -> Dates | None:
     except ValueError:  # No such day, so these are something else, such as the time 18.00.00.
         return None
     return Dates(rewritten, doubtful)
+
+
+def spreadsheet_dates(name: str, values: Floats) -> list[str] | None:
+    """A date that lost its format is a count of days, such as 45322. Only the column's name gives it away."""
+    if not re.search(r"(?<![a-z])date(?![a-z])|^day$", name.lower()):
+        return None
+    days = values[~np.isnan(values)]
+    if not len(days) or days.min() < 3000 or days.max() > 80_000 or (days % 1).any():
+        return None
+    return list((np.datetime64("1899-12-30") + values.astype("timedelta64[D]")).astype(str).tolist())
 
 
 def days_since_1970(label: str) -> float:

@@ -8,9 +8,9 @@ from itertools import islice
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.reading import limits
 from descent_lab.engine.reading.cells import JOINER, Places
-from descent_lab.engine.reading.layout import Layout
-from descent_lab.engine.reading.rows import Row, Source, extent
-from descent_lab.engine.reading.wording import counted, numbered, quoted
+from descent_lab.engine.reading.layout import Layout, is_value
+from descent_lab.engine.reading.rows import HEADER_HASH, Row, Source, extent
+from descent_lab.engine.reading.wording import counted, not_a_table, numbered, quoted
 
 _SAMPLE_ROWS = 200  # The header is looked for among the first so many, and notes among the last.
 _BATCH_ROWS = 500
@@ -71,9 +71,11 @@ class _Collector:
             if not sample or sample[0][0] != header_row:
                 raise InputError("header_row", f"There are no column names on {self.name([header_row])}.")
         layout = Layout(sample)
+        if header_row is None and layout.is_prose():
+            raise not_a_table("running text")
         header, first = (0, 1) if header_row else layout.start()
         if header_row == 0 and header is not None:
-            header, first = None, header
+            first, header = header, None
         self.leave_out(above + sample[: first if header is None else header], "text above the table")
         if header is None:
             self.notes.append("There is no header, so the columns are numbered.")
@@ -81,7 +83,7 @@ class _Collector:
             return 0, sample[first:]
 
         line, self.header = sample[header]
-        if header and not header_row:
+        if not header_row and (header or any(map(is_value, self.header))):
             self.notes.append(f"The column names are on {self.name([line])}.")
         if layout.is_units(first):
             self.leave_out(sample[first : first + 1], "units")
@@ -157,6 +159,7 @@ def collect(source: Source, header_row: int | None) -> Grid:
 
     names, texts = [], []
     header = collector.header or [""] * collector.width
+    header[0] = HEADER_HASH.sub("", header[0])
     for name, pieces in zip(header, zip(*collector.pieces, strict=True), strict=True):
         text = JOINER.join(pieces)
         if name.strip() or text.strip(JOINER + " \t"):

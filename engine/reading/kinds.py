@@ -9,7 +9,7 @@ from descent_lab.engine.arrays import Floats
 from descent_lab.engine.errors import InputError, unknown
 from descent_lab.engine.reading.categories import numbers_as_categories, read_categories
 from descent_lab.engine.reading.cells import JOINER, Places
-from descent_lab.engine.reading.dates import days_since_1970
+from descent_lab.engine.reading.dates import days_since_1970, spreadsheet_dates
 from descent_lab.engine.reading.numerals import Survey, is_currency, survey
 from descent_lab.engine.reading.options import DecimalMark, ReadOptions
 from descent_lab.engine.reading.wording import counted, listed, quoted
@@ -82,6 +82,9 @@ class ColumnReader:
                 f"{quoted(name)} has {counted(infinite.size, 'infinite value')}, read as missing, "
                 f"starting on {self.places.of(int(infinite[0]))}."
             )
+        if name not in self.options.kinds and (days := spreadsheet_dates(name, values)) is not None:
+            self.notes.append(f"The numbers in {quoted(name)} are read as a spreadsheet's dates.")
+            return self._words(name, JOINER.join(days), None)
         if self.options.kinds.get(name) == "category":
             return numbers_as_categories(name, values)
         return Column(name, values, unit=unit)
@@ -90,8 +93,8 @@ class ColumnReader:
         if found.stray_count:
             row, cell = found.first(found.strays)
             self.notes.append(
-                f"{quoted(name)} has {counted(found.stray_count, 'cell')} that could not be read like its other "
-                f"numbers, such as {quoted(cell)} on {self.places.of(row)}. Such cells count as missing."
+                f"{quoted(name)} has {counted(found.stray_count, 'cell')} that could not be read like its "
+                f"other numbers, such as {quoted(cell)} on {self.places.of(row)}. These count as missing."
             )
         if found.unit and not is_currency(found.unit):
             _, cell = found.first(frozenset(found.spellings))
@@ -110,21 +113,19 @@ class ColumnReader:
         written: DecimalMark = "," if "," in cell else "."
         if written == "." and self.separator != ";" and "," not in self._marks:
             return "."
+        among_whole = any(len(s.thousands) == 2 and not s.ambiguous for s in found.spellings.values())
         if len(self._marks) == 1:
-            decimal = next(iter(self._marks))
-            if decimal == written or self.separator == ",":
+            (decimal,) = self._marks
+            if decimal != written or not among_whole:
                 return decimal
         else:
-            # 1.200 beside 950 suggests thousands. So does a comma, unless semicolons were needed to keep it.
-            beside_whole_numbers = any(
-                len(s.thousands) == 2 and not s.ambiguous for s in found.spellings.values()
-            )
-            means_thousands = beside_whole_numbers or (written == "," and self.separator != ";")
+            # 1.200 among whole numbers suggests thousands. So does a comma, except between semicolons.
+            means_thousands = among_whole or (written == "," and self.separator != ";")
             decimal = "," if means_thousands == (written == ".") else "."
         meaning = "the decimal mark" if decimal == written else "a thousands mark"
         self.notes.append(
-            f"In {quoted(name)}, {quoted(cell)} on {self.places.of(row)} could be read two ways. Its "
-            f"{'comma' if written == ',' else 'point'} is taken as {meaning}; set the decimal mark to change that."
+            f"In {quoted(name)}, {quoted(cell)} on {self.places.of(row)} could be read two ways. "
+            f"The '{written}' is taken as {meaning}; set the decimal mark to change that."
         )
         return decimal
 
@@ -143,7 +144,7 @@ class ColumnReader:
         if kind is None and found and found.number_count >= found.stray_count:
             row, cell = found.first(found.strays)
             self.notes.append(
-                f"{quoted(name)} mixes numbers with cells such as {quoted(cell)} on {self.places.of(row)}, so it is "
-                "read as categories. Set its kind to number to count those cells as missing."
+                f"{quoted(name)} mixes numbers with cells such as {quoted(cell)} on {self.places.of(row)}, "
+                "so it is read as categories. Set its kind to number to count those cells as missing."
             )
         return column

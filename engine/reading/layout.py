@@ -10,6 +10,7 @@ from descent_lab.engine.reading.numerals import is_currency, is_number
 from descent_lab.engine.reading.rows import Row
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|mean|average|summe|gesamt|totaal|totale):?", re.IGNORECASE)
+_CREDIT = re.compile(r"(sources?|notes?|credits?|quelle|fuente|fonte) ?:", re.IGNORECASE)
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-%°]|°?[CFK]|(?i:units?|[kcmµμn]?[mgls][23²³]?|[km]?(w|wh|v|hz|pa)|hpa|h|hrs?|min|sec|days?"
     r"|years?|yrs?|in|ft|sq ?ft|lbs?|oz|mph|pp[mb]|deg ?[cf]?|count|\w{1,3}/\w{1,3})"
@@ -95,19 +96,18 @@ class Layout:
         return is_header and self._follows_gap(index) and self._is_full(cells) and not self._recurring(cells)
 
     def _has_numbers_for_names(self, index: int) -> bool:
-        """Columns called 0, 1, 2, or 2021, 2022, 2023."""
+        """Columns called 0, 1, 2 or 2021, 2022, 2023, above rows that look different."""
+        names = [cell for cell in self._typed_cells(self._rows[index]) if is_value(cell)]
+        if len(names) < 2 or not all(re.fullmatch(r"[0-9]{1,4}", name) for name in names):
+            return False
+        below = [cell for cells in self._rows[index + 1 : index + 6] for cell in self._typed_cells(cells)]
+        numbers = list(map(int, names))
+        if numbers == list(range(len(numbers))):
+            return len(numbers) > 4 or any("." in cell for cell in below)
+        are_years = all(1900 <= a < b <= min(a + 10, 2100) for a, b in pairwise(numbers))
+        return are_years and 2 * sum(bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in below) < len(below)
 
-        def is_series(cells: list[str]) -> bool:
-            names = [cell for cell in self._typed_cells(cells) if is_value(cell)]
-            if len(names) < 2 or not all(re.fullmatch(r"[0-9]{1,4}", name) for name in names):
-                return False
-            numbers = list(map(int, names))
-            are_years = all(1900 <= a < b <= min(a + 10, 2100) for a, b in pairwise(numbers))
-            return are_years or (numbers == list(range(len(numbers))) and not self._recurring(cells))
-
-        return is_series(self._rows[index]) and not any(map(is_series, self._rows[index + 1 :]))
-
-    def _header_rank(self, index: int) -> tuple[int, bool, bool, int]:
+    def _header_rank(self, index: int) -> tuple[int, bool, bool, bool, int]:
         cells = self._rows[index]
         names = len({cell for cell in cells[: self.width] if cell and not is_value(cell)})
         # Of two rows that could be the header, the first wins unless the second cannot be data.
@@ -115,13 +115,20 @@ class Layout:
             len(self._typed) > 1 and self._words_for_values(cells) == len(self._typed)
         )
         place = index if is_apart and not self._recurring(cells) else -index
-        return names, len(cells) == self.width, not _is_remark(cells), place
+        could_be_names = self._follows_gap(index) or not self.is_units(index)
+        return names, len(cells) == self.width, not _is_remark(cells), could_be_names, place
+
+    def is_prose(self) -> bool:
+        """No numbers, and no row length that most rows share."""
+        regular = sum(len(cells) == self.width for cells in self._rows)
+        return not self._typed and len(self._rows) > 2 and 2 * regular <= len(self._rows)
 
     def start(self) -> tuple[int | None, int]:
         """The header's index in the sample, if there is one, and that of the first row of data."""
         rows = self._rows
         first_data = next((index for index in range(len(rows)) if self._is_data(index)), len(rows))
-        if first_data < len(rows) and self._has_numbers_for_names(first_data):
+        is_named = any(len(_filled(cells)) >= self._breadth for cells in rows[:first_data])
+        if first_data < len(rows) and not is_named and self._has_numbers_for_names(first_data):
             return first_data, first_data + 1
         candidates = [
             index
@@ -133,9 +140,7 @@ class Layout:
         if not self._typed:  # With only words to go by, the header is the first row that is wide enough.
             candidates = [index for index in candidates if index <= candidates[0] + 3]
         if candidates:
-            header = max(
-                (i for i in candidates if i == candidates[0] or not self.is_units(i)), key=self._header_rank
-            )
+            header = max(candidates, key=self._header_rank)
             return header, header + 1
         return None, next((index for index in range(first_data) if not self.is_note(index)), first_data)
 
@@ -151,9 +156,13 @@ class Layout:
         """Prose or totals, if the row lies at an end of the table."""
         cells = self._rows[index]
         filled = _filled(cells)
+        if _CREDIT.match(filled[0]):
+            return sum(bool(_CREDIT.match(row[0])) for row in self._rows) <= len(self._rows) / 2
         if _TOTAL.fullmatch(filled[0]):
             return self._seen[cells.index(filled[0]), filled[0]] == 1
-        if _is_remark(cells) and not any(_is_remark(row) for row in self._rows if self._is_ordinary(row)):
+        if _is_remark(cells) and (
+            0 in self._typed or len(cells) != self.width or not self._has_values(cells)
+        ):
             return True
         is_ragged_prose = len(cells) != self.width and 0 in self._typed and _is_word(cells[0])
         if is_ragged_prose and 2 * self._words_for_values(cells) >= len(self._typed_cells(cells)):
@@ -165,6 +174,3 @@ class Layout:
         is_all_words = self._words_for_values(cells) == len(self._typed_cells(cells))
         is_apart = self._follows_gap(index) or len(cells) != self.width
         return bool(self._typed) and is_all_words and is_apart
-
-    def _is_ordinary(self, cells: list[str]) -> bool:
-        return len(cells) == self.width and self._has_values(cells) and not self._words_for_values(cells)

@@ -1,7 +1,7 @@
 """Numbers as people write them: 1,234.5 and 1.234,5 and $12 and (300) and 7 kg.
 
-A column has many cells but few *shapes*: what is left when every digit from 1 to 9 is written as 1. Each shape
-is worked out once, which keeps the careful part of the work off the path that every cell takes.
+A column has many cells but few *shapes*: what is left when every digit from 1 to 9 is written as 1. Each
+shape is worked out once, which keeps the careful part of the work off the path that every cell takes.
 """
 
 import re
@@ -20,10 +20,12 @@ from descent_lab.engine.reading.options import DecimalMark
 _LONGEST = 80
 _TO_SHAPE = bytes.maketrans(b"23456789", b"11111111")
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[£¥€₹₩₽₺₪₫₱฿¢]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|CNY|kr\.?|Rs\.?|zł)"
+_UNIT = r"(?:°|[kcm]?m\^?1|ft\^?1|°?[^\W\d_]{1,8}(?:/[^\W\d_]{1,3}(?:\^?1)?)?)"
+_RAISED_DIGIT = re.compile("[⁰¹²³⁴-⁹₀-₉①-⑳]")
 _NUMBER = re.compile(
     rf"""\s* (?P<open>\()? (?P<sign>[-+–])? \s? (?:(?P<before>{_CURRENCY}) \s* (?P<late_sign>[-–(])?)?
     (?P<body> (?P<digits> [.,]?[01]+ (?:[.,'’ ][01]+)* \.? ) (?:[eE][-+]?[01]+)? )
-    \s? (?P<after> {_CURRENCY} | % | °?[^\W\d_]{{1,8}}(?:/[^\W\d_]{{1,3}})?1? | ° )? (?P<close>\))? \s*""",
+    (?P<last_sign>-)? \s? (?P<after> {_CURRENCY} | % | {_UNIT} )? (?P<close>\))? \s*""",
     re.VERBOSE,
 )
 # Thousands come in threes, or in India in twos before the last three.
@@ -49,7 +51,11 @@ class Spelling(NamedTuple):
 
 def _normalized(text: str) -> str:
     """Turn full-width digits, no-break spaces and true minus signs into their ASCII kin."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("−", "-")
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", _RAISED_DIGIT.sub(r"^\g<0>", text)).replace(
+        "−", "-"
+    )  # 10³ is not 103.
 
 
 def _shape(text: str) -> str:
@@ -68,7 +74,7 @@ def _parse_shape(shape: str) -> Spelling | None:
     }
     if not thousands or (match["before"] and match["after"]):
         return None
-    negative = bool(match["close"] or match["late_sign"]) or match["sign"] in ("-", "–")
+    negative = bool(match["close"] or match["late_sign"] or match["last_sign"]) or match["sign"] in ("-", "–")
     plain = thousands.get(".") == "" and shape.strip() in (match["body"], f"-{match['body']}")
     unit = match["before"] or match["after"] or ""
     return Spelling(slice(*match.span("body")), negative, unit, thousands, plain)
@@ -158,7 +164,7 @@ def survey(text: str, *, thorough: bool = False) -> Survey | None:
         elif not is_missing_number(shape):
             strays.add(shape)
             stray_count += count
-            if stray_count > most_strays:
+            if stray_count > most_strays or (len(strays) > 1000 and not (spellings or thorough)):
                 return None
 
     # 3 kg beside 500 g, or 10k beside 900, cannot be read on one scale. $5 beside 7 can.

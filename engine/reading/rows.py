@@ -1,7 +1,10 @@
 """Rows of text cells: what text files and workbooks both turn into."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+
+HEADER_HASH = re.compile(r"^# (?!of )")  # NumPy writes this before a header. "# of rooms" is a name.
 
 Row = tuple[int, list[str]]  # Its line or row in the file, counted from 1, and its cells.
 

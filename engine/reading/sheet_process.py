@@ -78,8 +78,8 @@ def main() -> None:
         summary = dump(sys.stdin.buffer.read(), **request)
     except PasswordError:
         summary = {"fault": "password"}
-    except CalamineError:
-        summary = {"fault": "damaged"}
+    except CalamineError as error:
+        summary = {"fault": "extent" if "limit exceeded" in str(error) else "damaged"}
     sys.stdout.buffer.write(json.dumps(summary).encode())
 
 

@@ -4,16 +4,19 @@ import codecs
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from bs4 import UnicodeDammit
 
 from descent_lab.engine.errors import InputError
+from descent_lab.engine.limits import MAX_ROWS
 from descent_lab.engine.reading import limits
 from descent_lab.engine.reading.aligned import QUOTED, has_gap, split_aligned
 from descent_lab.engine.reading.layout import is_value
-from descent_lab.engine.reading.rows import Row, Source
+from descent_lab.engine.reading.rows import HEADER_HASH, Row, Source
+from descent_lab.engine.reading.wording import not_a_table
 
 _SAMPLE_LINES = 200
 _SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", " ": "spaces"}
@@ -24,13 +27,12 @@ _OTHER_FORMATS = {
     "a web page or XML": r"<(?i:[!?]|html|table|div)",
     "a rich text document": r"\{\\rtf",
 }
-_RULE = re.compile(
-    r"\s*(```\w*|[-=+|: ]*(---|===)[-=+|: ]*)\s*"
-)  # Code fences, and lines drawn under a header.
 
 
-def not_a_table(what: str) -> InputError:
-    return InputError("file", f"This is {what}, not a table. Save the data as CSV or as an Excel workbook.")
+def _is_drawn(line: str) -> bool:
+    """A code fence, or a rule under a header."""
+    is_rule = ("---" in line or "===" in line) and not line.strip("-=+|: ")
+    return is_rule or line.startswith("```")
 
 
 def _lines(raw: bytes) -> list[str]:
@@ -57,12 +59,10 @@ def _lines(raw: bytes) -> list[str]:
         raise InputError(
             "file", f"{cause}, which is too long for a row of at most {limits.MAX_COLUMNS} columns."
         )
-    if (
-        len(lines) > limits.MAX_ROWS and '"' not in text
-    ):  # Each line is a row, so there is no need to split them.
+    if len(lines) > MAX_ROWS and '"' not in text:  # Each line is a row, so there is no need to split them.
         limits.check_size(sum(1 for line in lines if line.strip(",;|\t ")) - _SAMPLE_LINES, 0)
     for index in {*range(len(lines))[:_SAMPLE_LINES], *range(len(lines))[-_SAMPLE_LINES:]}:
-        if len(lines[index]) < 5000 and _RULE.fullmatch(lines[index]):
+        if _is_drawn(lines[index]):
             lines[index] = ""
     return lines
 
@@ -100,20 +100,15 @@ def _separator(lines: list[str]) -> str:
     return " " if is_better and by_spaces[1] > 0 else best.separator
 
 
-def _records(lines: Iterable[str], separator: str, *, strict: bool = False) -> "csv.Reader":
-    return csv.reader(
-        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=strict
-    )
-
-
 def _split(lines: list[str], separator: str, notes: list[str]) -> Iterator[Row]:
-    records = _records(lines, separator)
+    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    records = reader(line + "\n" for line in lines)
     done, has_spanned = 0, False
     try:
         for cells in records:
             if records.line_num > done + 1:
                 # An open quote swallows the rows after it, so a record of several lines has to be flawless.
-                next(_records(lines[done : records.line_num], separator, strict=True))
+                next(reader(lines[done : records.line_num], strict=True))
                 if not has_spanned:
                     notes.append(
                         f"A quoted cell runs from line {done + 1} to {records.line_num}, in one row."
@@ -138,5 +133,5 @@ def open_text(raw: bytes) -> Source:
     if separator == " ":
         if rows := split_aligned(lines):
             return Source(rows, notes=["The columns are aligned with spaces."])
-        lines = [line.strip().removeprefix("# ").replace("\t", " ") for line in lines]
+        lines = [HEADER_HASH.sub("", line.strip()).replace("\t", " ") for line in lines]
     return Source(_split(lines, separator, notes), separator=separator, notes=notes)

@@ -2,6 +2,12 @@
 
 from collections.abc import Sequence
 
+from descent_lab.engine.errors import InputError
+
+
+def not_a_table(what: str) -> InputError:
+    return InputError("file", f"This is {what}, not a table. Save the data as CSV or as an Excel workbook.")
+
 
 def quoted(text: str) -> str:
     words = " ".join(text[:200].split())

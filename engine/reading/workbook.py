@@ -1,7 +1,7 @@
 """A workbook's sheet to rows.
 
-The parser lays a sheet out as one block of memory, so a tiny file with a cell in the far corner asks for
-hundreds of gigabytes, and the failure ends the process. It therefore runs in a process of its own.
+The parser lays a sheet out as one block of memory, so a tiny file with one far-off cell can ask for
+gigabytes, and a failed allocation ends the process. It therefore runs in a process of its own, with limits.
 """
 
 import io
@@ -12,20 +12,21 @@ import zipfile
 from pathlib import Path
 
 from descent_lab.engine.errors import InputError, unknown
+from descent_lab.engine.limits import MAX_ROWS
 from descent_lab.engine.reading import limits
 from descent_lab.engine.reading.rows import Source
-from descent_lab.engine.reading.text import not_a_table
-from descent_lab.engine.reading.wording import listed, quoted
+from descent_lab.engine.reading.wording import listed, not_a_table, quoted
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _SECONDS = 60
 _DAMAGED = "The workbook is damaged or incomplete. Save it again, or save the sheet as CSV."
-_TOO_LARGE = "The sheet is too large to open. If the table is small, delete the stray cells far below or to the right of it."
+_TOO_LARGE = "The sheet is too large to open. If the table is small, delete any stray cells far away from it."
 _CAUSES = {
     "damaged": _DAMAGED,
+    "extent": _TOO_LARGE,
     "password": "The workbook is protected by a password. Save a copy without one.",
-    "text": f"The sheet holds more than {limits.MAX_BYTES // limits.MEGABYTE} MB of text, which is the limit.",
+    "text": f"The sheet holds more than {limits.MAX_BYTES // limits.MEGABYTE} MB of text, the limit.",
 }
 
 
@@ -48,7 +49,7 @@ def _check_archive(raw: bytes) -> None:
 def open_workbook(raw: bytes, sheet: str | None) -> Source:
     if raw.startswith(_ZIP):
         _check_archive(raw)
-    request = json.dumps({"sheet": sheet, "most_text": limits.MAX_BYTES, "most_rows": 2 * limits.MAX_ROWS})
+    request = json.dumps({"sheet": sheet, "most_text": limits.MAX_BYTES, "most_rows": 2 * MAX_ROWS})
     command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py"))]
     try:
         process = subprocess.run(
