@@ -72,13 +72,27 @@ def dead_units(run: Reading) -> Diagnosis | None:
     )
 
 
+def stuck_by_rate(run: Reading) -> bool:
+    """Long steps can also give a flat curve: by saturating units, or by hopping to and fro over a valley."""
+    if run.stride < 1 or not (run.fits_poorly and run.stalled):
+        return False
+    worse_than_guessing = run.training_trend.level > run.guessing + 2 * run.notable
+    return worse_than_guessing or run.stride >= 10 or (run.bends and not remedies.restraints(run))
+
+
 def unstable(run: Reading) -> Diagnosis | None:
-    curve, before = run.training_trend, min(run.start, run.at_change)
+    curve, spec = run.training_trend, run.spec
+    lowest = float(run.rows[run.position(run.since) :, 1].min())
+    level = min(curve.level, run.training)
+    thrown_out = level > 1.5 * max(run.at_change, run.guessing) + run.notable
+    # Penalties and dropout raise training loss on purpose.
+    unrestrained = not (spec.l1 or spec.l2 or spec.dropout)
+    set_back = unrestrained and level > 1.5 * lowest + 2 * run.notable and run.fits_poorly and run.stalled
     if curve.jitter > max(0.025 * run.guessing, 0.06 * curve.level, run.notable / 2):
         seen = f"Training loss keeps jumping between {figure(curve.low)} and {figure(curve.high)}"
-    elif curve.level > 1.5 * max(run.at_change, run.guessing) + run.notable and run.training > before:
-        seen = f"Training loss has climbed from {figure(before)} to {figure(run.training)}"
-    elif run.bends and run.stride >= 1 and run.fits_poorly and run.stalled and not remedies.restraints(run):
+    elif thrown_out or set_back:
+        seen = f"Training loss has climbed from {figure(lowest)} to {figure(run.training)}"
+    elif stuck_by_rate(run):
         seen = f"Training loss is stuck near {figure(curve.level)}"
     else:
         return None

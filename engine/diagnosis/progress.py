@@ -93,7 +93,7 @@ def underfitting(run: Reading) -> Diagnosis | None:
         cause, offers = "A linear model cannot bend to the pattern with these features.", [features, capacity]
     else:
         cause = "The network is too simple for the pattern, or stuck on a plateau."
-        offers = [features, capacity, remedies.adam(run)]
+        offers = [remedies.more_patience(run), features, capacity, remedies.adam(run)]
     allowed = f"about {figure(run.achievable)}" if run.achievable > 2 * run.notable else "nearly 0"
     message = f"Training loss has settled at {figure(run.training)}, though this data allows {allowed}."
     return verdict("underfitting", f"{message} {cause}", *offers)
@@ -109,8 +109,14 @@ def cut_short(run: Reading) -> Diagnosis:
         message = f"{stopped}. After that, training loss fell but validation loss did not."
         return verdict("overfitting", message, remedies.more_data(run))
     message = f"{stopped}. It may have given up on a plateau, before the model found the pattern."
-    first = remedies.more_patience(run) if run.bends else remedies.more_capacity(run)
-    return verdict("underfitting", message, remedies.loosen(run), first, remedies.more_features(run))
+    offers = (
+        remedies.loosen,
+        remedies.more_patience,
+        remedies.spare_columns,
+        remedies.more_features,
+        remedies.more_capacity,
+    )
+    return verdict("underfitting", message, *(offer(run) for offer in offers))
 
 
 def slow(run: Reading) -> Diagnosis | None:

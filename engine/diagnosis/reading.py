@@ -116,7 +116,8 @@ class Reading:
     def stalled(self) -> bool:
         """Whether a poor loss has stopped falling, after enough training that it should have."""
         travelled = self.pace * self.span
-        if self.bends:  # Networks often idle for a while before they find the pattern.
+        # Networks often idle a while before they find the pattern. A loss that has risen is not idling.
+        if self.bends and self.training < self.at_change + 2 * self.notable:
             waited = travelled > 60 and (self.span * self.steps_per_epoch >= 1000 or self.span >= 200)
         else:
             waited = travelled > 5
@@ -137,7 +138,7 @@ class Reading:
             return None
         _, training, validation = self.row_at(self.since)
         before, now = validation - training, max(self.validation - self.training, 0)
-        helped = now < 0.7 * before and self.validation < validation - 2 * self.notable
+        helped = max(now / 0.7, 4 * self.notable) < before and self.validation < validation - 2 * self.notable
         return (before, now) if helped else None
 
     @cached_property

@@ -76,14 +76,15 @@ def smaller_batches(run: Reading) -> Remedy | None:
 
 
 def adam(run: Reading) -> Remedy | None:
-    if run.spec.optimizer in ("adam", "rmsprop"):
+    """It gets off plateaus, but cannot make up for a layer of one or two units."""
+    if run.spec.optimizer in ("adam", "rmsprop") or min(run.spec.hidden, default=0) < 3:
         return None
     return Remedy(label="Try Adam", fields={"optimizer": "adam", "learning_rate": ADAM_RATE})
 
 
 def dropout(run: Reading) -> Remedy | None:
     share = 0.2 if run.spec.dropout < 0.15 else 0.5
-    if min(run.spec.hidden, default=0) < 4 or run.spec.dropout >= 0.4:
+    if min(run.spec.hidden, default=0) < 4 or run.spec.dropout >= 0.4 or run.stopped_early:
         return None
     return Remedy(label=f"Try dropout {share}", fields={"dropout": share})
 
@@ -153,8 +154,12 @@ def more_capacity(run: Reading) -> Remedy | None:
     return Remedy(label="Bigger network", fields={"hidden": hidden})
 
 
-def more_patience(run: Reading) -> Remedy:
-    patience = min(max(100, 10 * (run.spec.patience or 0)), limits.MAX_EPOCHS)
+def more_patience(run: Reading) -> Remedy | None:
+    """Waiting helps only a free network that stopped early and has the epochs left to leave a plateau."""
+    patience = max(200, 10 * (run.spec.patience or 0))
+    held_back = restraints(run) or run.yardsticks.spare_columns or not run.bends or run.stride >= 1
+    if held_back or not run.stopped_early or run.spec.epochs < run.epoch + patience:
+        return None
     return Remedy(label="More patience", fields={"patience": patience})
 
 

@@ -14,7 +14,7 @@ from descent_lab.engine.problem import Problem
 from descent_lab.engine.table import Column
 
 ASKED = 256  # Training rows whose targets are predicted from their neighbours,
-CONSULTED = 2048  # and rows among which those neighbours are sought.
+CONSULTED = 2048  # and rows among which those neighbours are sought. A power of two.
 MAX_COLUMNS = 64
 MAX_AXES = 128
 MAX_CATEGORIES = 12
@@ -50,7 +50,7 @@ class Yardsticks:
         return self._guessing[loss]
 
     def achievable(self, loss: str) -> float:
-        """The loss of predicting each row from its nearest other rows. A good network does a little better."""
+        """The loss of predicting each row from its nearest others. A good network does a little better."""
         if loss not in self._achievable:
             rows = spread_over(len(self._targets), CONSULTED)
             truth, training = self._truth(rows), rows < self._training
@@ -65,7 +65,7 @@ class Yardsticks:
                 weights = np.linalg.solve(
                     inputs.T @ inputs + np.eye(inputs.shape[1]), inputs.T @ truth[fitted]
                 )
-                predicted = standardized(points[~fitted] @ weights)
+                predicted = standardized(points[~fitted].astype(float) @ weights)
                 found.append(self._ask_neighbours(loss, predicted, truth[~fitted], training[~fitted]))
             self._achievable[loss] = min(found)
         return self._achievable[loss]
@@ -105,8 +105,8 @@ def score(loss: str, answers: Floats, truth: Floats) -> Floats:
         chosen: Floats = np.einsum("...o,...o", answers, truth)
         return -np.log(chosen)
     miss = np.abs(answers - truth)
-    summed: Floats = np.einsum("...o->...", miss**2 if loss == "mse" else miss)
-    return summed / truth.shape[1]
+    mean: Floats = np.einsum("...o->...", miss**2 if loss == "mse" else miss) / truth.shape[1]
+    return mean
 
 
 def standardized(values: Floats) -> Singles:
@@ -124,7 +124,10 @@ def coordinates(columns: list[Column], rows: Integers) -> Singles:
     for column in columns:
         values = column.values[rows]
         if column.categories is None:
-            axes.append(standardized(values))
+            # One wild value would otherwise squeeze all of the others into a point.
+            ordered = np.sort(values[~np.isnan(values)])
+            middle = ordered[len(ordered) // 100 : len(ordered) - len(ordered) // 100]
+            axes.append(standardized(values.clip(middle[0], middle[-1]) if len(middle) else values))
         else:
             codes, counts = np.unique(values, return_counts=True)
             axes += [values == code for code in codes[np.argsort(-counts)[:MAX_CATEGORIES]]]
@@ -139,7 +142,7 @@ def nearest_others(points: Singles, asked: Integers, count: int) -> Integers:
     # Positive floats sort as their bits do. With the position in the lowest bits, one fast sort gives both.
     keys = distances.view(np.int32) & -CONSULTED | np.arange(len(points), dtype=np.int32)
     keys.sort(axis=1)
-    return (keys[:, :count] % CONSULTED).astype(np.int64)
+    return np.asarray(keys[:, :count] % CONSULTED, np.int64)
 
 
 @cached(WeakKeyDictionary(), key=lambda problem: problem, lock=threading.Lock())
