@@ -47,7 +47,8 @@ class InputColumn(BaseModel, frozen=True):
             return np.where(missing, self.fill, column.values)
         position = {name: index for index, name in enumerate(self.categories)}
         codes = np.array([*(position.get(name, -1) for name in column.categories or ()), self.fill], float)
-        return codes[np.where(missing, -1, column.values).astype(int)]
+        positions: Floats = codes[np.where(missing, -1, column.values).astype(int)]
+        return positions
 
 
 class Target(BaseModel, frozen=True):

@@ -161,7 +161,7 @@ def binning(call: Node, text: str) -> Choice:
     usage = "Write bin(column, 10) for equal widths, or bin(column, 10, quantile) for equal counts."
     if not options or options[0].data != "number":
         raise fault(usage, options[0] if options else call)
-    count = float(options[0].children[0])
+    count = float(str(options[0].children[0]))
     if not (count.is_integer() and 1 <= count <= MAX_SLOTS):
         raise fault(f"The number of bins must be a whole number from 1 to {MAX_SLOTS:,}.", options[0])
     modes = [name_of(option) if option.data == "column" else "" for option in options[1:]]
@@ -173,7 +173,7 @@ def binning(call: Node, text: str) -> Choice:
 
 def compute(node: Node, columns: Mapping[str, Floats]) -> Any:
     """The value of a numeric factor for every row. Undefined results are NaN or infinite."""
-    parts = node.children
+    parts: list[Any] = node.children
     match node.data:
         case "number":
             return np.float64(parts[0])

@@ -52,7 +52,8 @@ def moved(points: Floats, chance: Floats, reach: float) -> Floats:
 def scattered(points: Floats, chance: Floats, reach: float) -> Floats:
     """As `moved`, with points that would leave the map bounced back in."""
     points = moved(points, chance, reach)
-    return 2 * points.clip(-EXTENT, EXTENT) - points
+    bounced: Floats = 2 * points.clip(-EXTENT, EXTENT) - points
+    return bounced
 
 
 def polar(radius: Floats, turns: Floats) -> Floats:

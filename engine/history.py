@@ -36,10 +36,15 @@ class History:
         rows = np.empty((len(losses), 3))
         rows[:, 0], rows[:, 1:] = np.arange(first_epoch, first_epoch + len(losses)), losses
         self.last = rows[-1:].copy()
-        earlier = self.points[: self.points[:, 0].searchsorted(first_epoch)]
+        earlier = self.before(first_epoch)
         self.points = np.concatenate(
             [earlier, rows if self.last[0, 0] <= WHOLE else rows[is_kept(rows[:, 0])]]
         )
+
+    def before(self, epoch: int) -> Floats:
+        if len(self.points) and self.points[-1, 0] < epoch:
+            return self.points
+        return self.points[: self.points[:, 0].searchsorted(epoch)]
 
     def rows(self) -> Floats:
         """The kept points, and the latest epoch whether it is kept or not."""

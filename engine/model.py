@@ -42,14 +42,16 @@ class Predictions(Reply):
 
 def winners(outputs: Singles) -> Integers:
     """The position of each example's most likely class."""
-    return outputs.argmax(axis=0) if len(outputs) > 1 else (outputs[0] > 0).astype(np.int64)
+    positions: Integers = outputs.argmax(axis=0) if len(outputs) > 1 else (outputs[0] > 0).astype(np.int64)
+    return positions
 
 
 def probabilities(outputs: Singles) -> Floats:
     """[class, example]. A sigmoid is a softmax whose first class has the logit 0."""
     logits = np.asarray(outputs if len(outputs) > 1 else np.vstack([np.zeros_like(outputs), outputs]), float)
     odds: Floats = np.exp(logits - logits.max(axis=0))
-    return odds / odds.sum(axis=0)
+    shares: Floats = odds / odds.sum(axis=0)
+    return shares
 
 
 class Model:

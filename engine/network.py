@@ -137,9 +137,9 @@ class Network:
         """The mean loss in the target's own units, with no dropout and no penalty."""
         return evaluate(self.wiring, parameters[None], rows, self.scratch, 0, NOWHERE) * self.loss_scale
 
-    def values(self, parameters: Singles, rows: Rows, first: int = 0) -> Singles:
+    def values(self, parameters: Singles, rows: Rows, first: int = 0, count: int | None = None) -> Singles:
         """[scratch row from `first` on, example]: the value of every input and unit."""
-        out = np.empty((len(self.scratch.value) - first, rows.size + WIDTH), np.float32)
+        out = np.empty((count or len(self.scratch.value) - first, rows.size + WIDTH), np.float32)
         evaluate(self.wiring, parameters[None], rows, self.scratch, first, out)
         return out[:, : rows.size]
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -44,7 +44,8 @@ class Problem:
     training: Rows
     validation: Rows
     _test: Table
-    available: int | None  # Rows that a table has to draw from.
+    available: int | None  # Rows that a table has to draw from; None if they are generated.
+    token: object = field(default_factory=object)  # A cache key that does not keep the rows in memory.
 
     @property
     def test_size(self) -> int:

@@ -25,7 +25,8 @@ from descent_lab.engine.optimizers import OPTIMIZERS
 from descent_lab.engine.table import Task
 
 if TYPE_CHECKING:
-    ActivationName = OptimizerName = str
+    ActivationName = str
+    OptimizerName = str
 else:
     ActivationName = Literal[tuple(ACTIVATIONS)]
     OptimizerName = Literal[tuple(OPTIMIZERS)]

@@ -1,5 +1,6 @@
 """A run that can be rewound: a bounded set of checkpoints, and replay from the nearest one."""
 
+import copy
 import math
 
 from descent_lab.engine.spec import Adjustment, Moment
@@ -15,7 +16,7 @@ class Timeline:
 
     def __init__(self, trainer: Trainer) -> None:
         self.trainer = self.tip = trainer
-        self.checkpoints = [trainer.checkpoint()]
+        self.checkpoints = [self._checkpoint()]
         self._room = max(2, min(MAX_CHECKPOINTS, MAX_BYTES // trainer.state.nbytes))
         self._spacing = 1
 
@@ -28,7 +29,7 @@ class Timeline:
         self.branch()
         self.trainer.advance(until, seconds)
         if self.trainer.halt is None and self.trainer.epoch >= self.checkpoints[-1].epoch + self._spacing:
-            self.checkpoints.append(self.trainer.checkpoint())
+            self.checkpoints.append(self._checkpoint())
             self._thin()
 
     def adjust(self, adjustment: Adjustment) -> None:
@@ -36,7 +37,7 @@ class Timeline:
         self.branch()
         # A checkpoint holds its moment's changes, so one taken just now is out of date.
         if self.checkpoints[-1].moment == self.trainer.moment:
-            self.checkpoints[-1] = self.trainer.checkpoint()
+            self.checkpoints[-1] = self._checkpoint()
 
     def branch(self) -> None:
         if self.rewound:
@@ -60,7 +61,20 @@ class Timeline:
         """A trainer that goes on from a checkpoint as the run did, with the changes made since."""
         trainer = checkpoint.fork()
         trainer.spec, trainer.changes = self.tip.spec, self.tip.changes
+        trainer.history.points = self.tip.history.before(trainer.epoch + 1)
         return trainer
+
+    def fork(self) -> "Timeline":
+        """A copy that ends at the moment on show, for another thread to replay."""
+        twin = copy.copy(self)
+        twin.trainer = twin.tip = self.trainer.fork()
+        twin.checkpoints = [kept for kept in self.checkpoints if kept.moment <= self.trainer.moment]
+        return twin
+
+    def _checkpoint(self) -> Trainer:
+        checkpoint = self.trainer.checkpoint()
+        checkpoint.history.points = checkpoint.history.last  # The rest is borrowed from the tip on resuming.
+        return checkpoint
 
     def _nearest(self, moment: Moment) -> Trainer:
         return next(kept for kept in reversed(self.checkpoints) if kept.moment <= moment)

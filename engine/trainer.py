@@ -76,7 +76,7 @@ class Trainer:
 
     @property
     def moment(self) -> Moment:
-        return self._clocks.item(0)[:2]  # type: ignore[no-any-return]
+        return self._clocks.item(0)[:2]  # type: ignore[return-value]
 
     @property
     def epoch(self) -> int:

@@ -51,7 +51,8 @@ def exp(x: Lanes) -> Lanes:
     r = x - n * LN2_HIGH - n * LN2_LOW
     s = r * r
     series = (1 + r) + s * ((1 / 2 + r * (1 / 6)) + s * ((1 / 24 + r * (1 / 120)) + s * (1 / 720)))
-    return series * power_of_two(n)
+    result: Lanes = series * power_of_two(n)
+    return result
 
 
 @stands_for(np.log1p)
@@ -71,7 +72,8 @@ def shifted_sin(x: Lanes, shift: float) -> Lanes:
     r = np.minimum(np.maximum(x - (n - shift) * PI_HIGH - (n - shift) * PI_LOW, -2), 2)
     r = np.where(2 * np.rint(n * 0.5) == n, r, -r)
     s = r * r
-    return r + r * s * (-1 / 6 + s * (1 / 120 + s * (-1 / 5040 + s * (1 / 362880 - s * (1 / 39916800)))))
+    rest: Lanes = r * s * (-1 / 6 + s * (1 / 120 + s * (-1 / 5040 + s * (1 / 362880 - s * (1 / 39916800)))))
+    return r + rest
 
 
 @stands_for(np.sin)

@@ -25,7 +25,9 @@ GOING, DIVERGED, OUT_OF_PATIENCE = range(3)
 
 
 @kernel
-def evaluate(wiring: Wiring, state: Singles, rows: Rows, scratch: Scratch, first: int, out: Singles) -> float:
+def evaluate(
+    wiring: Wiring, state: Singles, rows: Rows, scratch: Scratch, first: int | np.int64, out: Singles
+) -> float:
     """The mean loss over `rows`, with no dropout. Copies the values of scratch rows from `first` into `out`."""
     summed = 0.0
     for start in range(0, rows.size, CHUNK):

@@ -97,7 +97,7 @@ def forward(
     count: int,
     scratch: Scratch,
     dropout: float,
-    key: int,
+    key: int | np.int64,
 ) -> None:
     """Fill `scratch.value` for `count` examples from `start`. The outputs are left as weighted sums."""
     value = scratch.value

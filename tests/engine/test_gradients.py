@@ -180,9 +180,15 @@ def test_dropout_masks_are_fresh_fair_and_scaled():
 
 
 def test_kernels_run_as_plain_python_too():
-    fields = dict(
-        dataset="rings", samples=40, epochs=3, dropout=0.2, l1=0.01, optimizer="adam", wide=["bin(x1,3)"]
-    )
+    fields = {
+        "dataset": "rings",
+        "samples": 40,
+        "epochs": 3,
+        "dropout": 0.2,
+        "l1": 0.01,
+        "optimizer": "adam",
+        "wide": ["bin(x1,3)"],
+    }
     script = f"from support.runs import train; print(*train(**{fields!r}).parameters)"
     environment = {**os.environ, "NUMBA_DISABLE_JIT": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output(

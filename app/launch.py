@@ -1,0 +1,67 @@
+"""Start the server from a terminal, saying what is happening and why it cannot start if it cannot."""
+
+import socket
+import sys
+import webbrowser
+from contextlib import suppress
+from typing import Any
+
+import uvicorn
+from alembic.util import CommandError
+from pydantic import ValidationError
+from sqlalchemy.exc import DBAPIError
+
+from descent_lab.app.server import server_config
+from descent_lab.app.settings import Settings
+from descent_lab.app.store.database import open_database
+from descent_lab.engine.errors import InputError
+from descent_lab.engine.warmup import is_compiled
+
+
+class AnnouncingServer(uvicorn.Server):
+    url = ""
+    open_page = False
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self.started:
+            print(f"Descent Lab is ready at {self.url} (Ctrl-C stops it)", flush=True)
+            if self.open_page:
+                webbrowser.open(self.url)
+
+
+def launch(options: dict[str, Any], open_page: bool) -> None:
+    try:
+        settings = Settings(**options)
+    except ValidationError as error:
+        sys.exit(f"Bad setting. {InputError.from_pydantic(error.errors()[0])}")
+    try:
+        open_database(settings.data_dir).dispose()
+    except CommandError:
+        sys.exit(
+            f"The data in {settings.data_dir} is from a newer Descent Lab. Upgrade, or choose another --data-dir."
+        )
+    except (OSError, DBAPIError) as error:
+        sys.exit(
+            f"Cannot keep data in {settings.data_dir}: {getattr(error, 'orig', error)}. Choose another --data-dir."
+        )
+    try:
+        family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except OSError as error:
+        sys.exit(
+            f"Cannot listen on {settings.host} port {settings.port}: {error.strerror}. Try another --port."
+        )
+
+    if not is_compiled():
+        print(
+            "Compiling the training kernels for this processor. This happens once, and takes some seconds.",
+            flush=True,
+        )
+    server = AnnouncingServer(server_config(settings))
+    name = {"0.0.0.0": "localhost", "::": "localhost"}.get(settings.host, settings.host)
+    server.url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
+    server.open_page = open_page
+    with listener, suppress(KeyboardInterrupt):
+        server.run([listener])
+    sys.exit(0 if server.started else 1)

@@ -1,0 +1,123 @@
+"""Draw one moment of a run as numbers, and pack them into a binary frame."""
+
+import math
+import struct
+import threading
+from typing import Any
+
+import numpy as np
+from cachetools import LRUCache, cached
+from pydantic_core import to_json
+
+from descent_lab.app.live.crowd import Pace
+from descent_lab.app.live.scene import UNITS_DRAWN, colour_range, drawn_edges
+from descent_lab.engine.arrays import Singles
+from descent_lab.engine.kernels.layout import Rows
+from descent_lab.engine.plane import Plane
+from descent_lab.engine.problem import Problem
+from descent_lab.engine.trainer import Trainer
+
+MAP_WORK = 1.5e8  # About 5 ms. A large network gets a coarser map rather than a slow one.
+MAP_NUMBERS = 40_000
+CURVE_CELLS = 4  # A curve has this many times the cells of a map's side.
+TOP = 32_767
+LOGIT_RANGE = 128.0
+
+
+def pack(header: dict[str, Any], arrays: dict[str, np.typing.NDArray[Any]]) -> bytes:
+    """The header's length, the header as JSON, then each array's bytes. Every part starts at a multiple of 8."""
+    header["arrays"] = [(name, array.dtype.str[1:], array.shape) for name, array in arrays.items()]
+    text = to_json(header, inf_nan_mode="null")
+    text += b" " * (-(len(text) + 4) % 8)
+    parts = [struct.pack("<I", len(text)), text]
+    for array in arrays.values():
+        parts += [array.tobytes(), bytes(-array.nbytes % 8)]
+    return b"".join(parts)
+
+
+@cached(
+    LRUCache(32_000_000, getsizeof=lambda rows: rows.values.nbytes + rows.slots.nbytes + 100_000),
+    key=lambda problem, plane, cells: (problem.token, plane.model_dump_json(), cells),
+    lock=threading.Lock(),
+)
+def grid_rows(problem: Problem, plane: Plane, cells: int) -> Rows:
+    return problem.encoder.encode(plane.grid(cells, problem.seen), labelled=False)
+
+
+def quantised(values: Singles, top: int, dtype: type) -> np.typing.NDArray[Any]:
+    """Overwrites `values`. fmax and fmin also replace any NaN."""
+    return np.rint(np.fmin(np.fmax(values, -top, out=values), top, out=values), out=values).astype(dtype)
+
+
+class Camera:
+    """Turns a run's parameters into the arrays of a frame, for one plane."""
+
+    def __init__(self, trainer: Trainer, plane: Plane) -> None:
+        self.problem, self.plane = trainer.problem, plane
+        self.focus: tuple[int, int] | None = None
+        network, target = trainer.network, trainer.problem.encoder.target
+        self._grids: dict[int, Rows] = {}
+        per_cell = network.forward_work(16) / 16
+        self._most_cells = max(16, int(math.sqrt(min(MAP_WORK / per_cell, MAP_NUMBERS / target.outputs))))
+        self._units = np.array(
+            [
+                layer.first_unit + unit
+                for layer in network.layers[:-1]
+                for unit in range(min(layer.units, UNITS_DRAWN))
+            ],
+            np.intp,
+        )
+        edges = drawn_edges(network)
+        self._parameters = np.array([edge["parameter"] or 0 for edge in edges])
+        bundles = [(index, edge["feature"]) for index, edge in enumerate(edges) if edge["parameter"] is None]
+        self._bundles = {feature: index for index, feature in reversed(bundles)}
+        # What one unit of the map's integers is worth, and what its zero stands for, in the target's units.
+        middle, reach = (0.0, LOGIT_RANGE / 16) if target.classes else colour_range(self.problem)
+        if plane.height and not target.classes:
+            reach = max(reach, (plane.height.high - plane.height.low) / 8)
+        self.step, self.zero = 16 * reach / TOP, middle
+        self._gain, self._shift = target.scale / self.step, (target.centre - middle) / self.step
+
+    def map(self, trainer: Trainer, pace: Pace) -> np.typing.NDArray[np.int16]:
+        """[output, row, column]: logits or predictions; or one hidden unit, from -TOP to TOP."""
+        cells = pace.map_cells * CURVE_CELLS if self.plane.height else min(pace.map_cells, self._most_cells)
+        if self.focus:
+            layer, unit = self.focus
+            row = trainer.network.layers[layer].first_unit + unit
+            values = normalised(trainer.network.values(trainer.parameters, self._grid(cells), row, 1)) * TOP
+        else:
+            values = trainer.network.outputs(trainer.parameters, self._grid(cells))
+            if len(values) > 1:  # Only the differences between logits matter, and they fit the range better.
+                values -= values.max(axis=0)
+            values *= self._gain
+            if self._shift:
+                values += self._shift
+        return quantised(values, TOP, np.int16).reshape(-1, *self.plane.shape(cells))
+
+    def thumbnails(self, trainer: Trainer, pace: Pace) -> np.typing.NDArray[np.int8]:
+        """[drawn hidden unit, row, column], from -127 to 127."""
+        cells = min(pace.thumbnail_cells, self._most_cells)
+        values = trainer.network.values(trainer.parameters, self._grid(cells))[self._units]
+        return quantised(normalised(values) * 127, 127, np.int8).reshape(-1, *self.plane.shape(cells))
+
+    def weights(self, trainer: Trainer) -> Singles:
+        """One per edge of the scene. A one-hot feature's edge gets the root mean square of its weights."""
+        weights: Singles = trainer.parameters[self._parameters]
+        for feature, first in self._bundles.items():
+            table = trainer.network.entries[feature].weights(trainer.parameters)[:, :UNITS_DRAWN]
+            weights[first : first + table.shape[1]] = np.sqrt(np.square(table, dtype=float).mean(axis=0))
+        return weights
+
+    def dropped(self, trainer: Trainer) -> list[int]:
+        """Which thumbnails' units dropout silenced for one example of the batch just taken."""
+        return np.flatnonzero(trainer.network.scratch.keep[self._units, 0] == 0).tolist()
+
+    def _grid(self, cells: int) -> Rows:
+        if cells not in self._grids:
+            self._grids[cells] = grid_rows(self.problem, self.plane, cells)
+        return self._grids[cells]
+
+
+def normalised(values: Singles) -> Singles:
+    """Each row shrunk to fit -1 to 1 if it has to be. A faint unit stays faint."""
+    return values / np.fmax(np.abs(values).max(axis=1, keepdims=True), 1)  # type: ignore[no-any-return]

@@ -1,0 +1,56 @@
+"""Put the application together, and serve it."""
+
+import importlib
+import pkgutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI
+
+from descent_lab.app import routes
+from descent_lab.app.assets import mount_assets
+from descent_lab.app.errors import Fault, handle_errors
+from descent_lab.app.guard import MAX_MESSAGE, Guard
+from descent_lab.app.services import Services
+from descent_lab.app.settings import Settings
+from descent_lab.engine.warmup import warm_up
+
+
+def create_app(settings: Settings) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        warm_up()
+        app.state.services = Services(settings)
+        yield
+        await app.state.services.close()
+
+    app = FastAPI(
+        title="Descent Lab",
+        version=version("descent-lab"),
+        summary="Train the playground's models from a script, with the same numbers as on the page.",
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        servers=[{"url": "."}],
+        responses={"4XX": {"model": Fault, "description": "Refused, with the field at fault and the cause."}},
+    )
+    handle_errors(app)
+    mount_assets(app)
+    for module in pkgutil.iter_modules(routes.__path__):
+        app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
+    app.add_middleware(Guard, allowed_hosts=settings.allowed_hosts)
+    return app
+
+
+def server_config(settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        create_app(settings),
+        host=settings.host,
+        port=settings.port,
+        log_level="warning",
+        ws_max_size=MAX_MESSAGE,
+        ws_per_message_deflate=False,  # It costs ten times the CPU of sending a frame as it is.
+        timeout_graceful_shutdown=2,  # A client that has stopped reading would otherwise block the exit.
+    )

@@ -1,0 +1,32 @@
+"""What an operator can set, each as an environment variable named DESCENT_LAB_ and the field in capitals."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+
+def split_at_commas(value: Any) -> Any:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+CommaList = Annotated[list[str], NoDecode, BeforeValidator(split_at_commas)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="DESCENT_LAB_", env_ignore_empty=True)
+
+    host: str = Field("127.0.0.1", description="The address to listen on.")
+    port: int = Field(8000, ge=0, le=65535, description="The port to listen on.")
+    data_dir: Path = Field(
+        default_factory=lambda: user_data_path("descent-lab"),
+        description="The folder that holds the database.",
+    )
+    allowed_hosts: CommaList = Field(
+        [], description="Host names that the server answers to, besides localhost and IP addresses."
+    )
+    lessons_dir: Path | None = Field(
+        None, description="A folder of your own lessons, offered after the built-in ones."
+    )

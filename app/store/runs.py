@@ -1,0 +1,76 @@
+"""Stored runs. Each keeps its fitted encoder and parameters, so it predicts the same without its dataset."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Self
+
+import numpy as np
+from sqlalchemy import Column, Engine, LargeBinary, Text
+
+from descent_lab.app.store.database import owned_table
+from descent_lab.engine.encoder import Encoder
+from descent_lab.engine.model import Model
+from descent_lab.engine.network import Network
+from descent_lab.engine.result import Result
+from descent_lab.engine.trainer import Trainer
+
+runs = owned_table(
+    "runs",
+    Column("result", Text, nullable=False),
+    Column("encoder", Text, nullable=False),
+    Column("parameters", LargeBinary, nullable=False),
+)
+
+
+class Run(Result):
+    id: str
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    owner: str
+    run: Run
+    encoder: Encoder
+    parameters: bytes  # Little-endian float32.
+
+    @classmethod
+    def of(cls, trainer: Trainer, run_id: str, owner: str, created_at: datetime) -> Self:
+        run = Run.of(trainer, id=run_id, created_at=created_at.replace(tzinfo=UTC))
+        return cls(owner, run, trainer.problem.encoder, trainer.parameters.astype("<f4").tobytes())
+
+    def model(self) -> Model:
+        return Model(
+            Network(self.run.spec, self.encoder), np.frombuffer(self.parameters, "<f4").astype(np.float32)
+        )
+
+
+class RunStore:
+    def __init__(self, database: Engine) -> None:
+        self.database = database
+
+    def add(self, stored: StoredRun) -> None:
+        row = {
+            "id": stored.run.id,
+            "owner": stored.owner,
+            "created_at": stored.run.created_at.replace(tzinfo=None),
+        }
+        row |= {"result": stored.run.model_dump_json(), "encoder": stored.encoder.model_dump_json()}
+        with self.database.begin() as connection:
+            connection.execute(runs.insert(), row | {"parameters": stored.parameters})
+
+    def update(self, stored: StoredRun) -> None:
+        """A run that was deleted meanwhile stays deleted."""
+        statement = runs.update().where(runs.c.id == stored.run.id)
+        with self.database.begin() as connection:
+            connection.execute(
+                statement.values(result=stored.run.model_dump_json(), parameters=stored.parameters)
+            )
+
+    def get(self, run_id: str) -> StoredRun | None:
+        with self.database.connect() as connection:
+            row = connection.execute(runs.select().where(runs.c.id == run_id)).first()
+        if row is None:
+            return None
+        run, encoder = Run.model_validate_json(row.result), Encoder.model_validate_json(row.encoder)
+        return StoredRun(row.owner, run, encoder, row.parameters)

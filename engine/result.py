@@ -1,0 +1,64 @@
+"""What a run has come to, in the one form that REST, the command line and Python all report."""
+
+import hashlib
+import math
+from typing import Any, Self
+
+from pydantic import BaseModel, Field
+
+from descent_lab.engine.diagnosis import Diagnosis, diagnose
+from descent_lab.engine.errors import InputError
+from descent_lab.engine.history import Curves
+from descent_lab.engine.model import Model, Scores
+from descent_lab.engine.problem import Problem
+from descent_lab.engine.spec import Change, Spec
+from descent_lab.engine.trainer import Status, Trainer
+
+
+class Result(BaseModel):
+    """It holds no test figure."""
+
+    spec: Spec = Field(description="Every field filled in, as at the start of the run.")
+    changes: list[Change]
+    status: Status
+    epoch: int = Field(description="Epochs finished.")
+    batch: int = Field(description="Batches of the next epoch finished, if the run stopped between epochs.")
+    best_epoch: int = Field(description="Where validation loss was lowest; without any, training loss.")
+    history: Curves
+    train: Scores
+    validation: Scores | None
+    diagnosis: Diagnosis
+
+    @classmethod
+    def of(cls, trainer: Trainer, **more: Any) -> Self:
+        model, problem = trainer.model, trainer.problem
+        return cls(
+            spec=trainer.spec,
+            changes=trainer.changes,
+            status=trainer.status,
+            epoch=trainer.epoch,
+            batch=trainer.moment[1],
+            best_epoch=trainer.best_epoch,
+            history=trainer.history.curves(),
+            train=model.scores(problem.training),
+            validation=model.scores(problem.validation),
+            diagnosis=diagnose(trainer),
+            **more,
+        )
+
+
+def seal_of(spec: Spec) -> str:
+    """Names a filled-in spec's test rows: runs with the same seal share them, whatever their models."""
+    fields = spec.dataset, spec.target, spec.task, spec.samples, spec.noise, spec.split, spec.data_seed
+    return hashlib.sha256(repr(fields).encode()).hexdigest()
+
+
+def score_on_test_rows(model: Model, problem: Problem) -> Scores:
+    scores = model.scores(problem.test_rows())
+    if scores is None:
+        raise InputError("split", "This run has no test rows. Give the third share of the split some rows.")
+    if not math.isfinite(scores.loss):
+        raise InputError(
+            "standardize", "The test loss is too large to compute: a test row is far out of range."
+        )
+    return scores
