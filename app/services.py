@@ -12,6 +12,7 @@ from descent_lab.app.store.database import open_database
 from descent_lab.app.store.reveals import RevealStore
 from descent_lab.app.store.runs import RunStore
 from descent_lab.app.store.uploads import UploadStore
+from descent_lab.app.sweeps import Sweeps
 from descent_lab.app.workers import Workers
 
 
@@ -25,9 +26,11 @@ class Services:
         self.workers = Workers()
         self.jobs = Jobs(self.runs, self.workers, self.uploads.finder)
         self.crowd = Crowd()
+        self.sweeps = Sweeps(settings, self.workers, self.uploads.finder, self.crowd)
 
     async def close(self) -> None:
         await self.jobs.close()
+        await self.sweeps.close()
         self.workers.close()
         self.database.dispose()
 

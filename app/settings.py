@@ -30,3 +30,9 @@ class Settings(BaseSettings):
     lessons_dir: Path | None = Field(
         None, description="A folder of your own lessons, offered after the built-in ones."
     )
+    dask_scheduler: str | None = Field(
+        None, description="The address of a Dask scheduler, such as tcp://10.0.0.5:8786, for large sweeps."
+    )
+    dask_from_seconds: float = Field(
+        20, ge=0, description="A sweep is large if it would keep one core busy for this many seconds."
+    )

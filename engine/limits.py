@@ -18,3 +18,7 @@ MAX_SEED = 2**32 - 1
 # Work is counted in multiply-adds (see Network.work). One core does roughly this many a second.
 WORK_PER_SECOND = 3e10
 MAX_WORK = 1e13
+
+MAX_SWEEP_CELLS = 1_000
+MAX_SWEEP_RUNS = 20_000
+MAX_SWEEP_WORK = 3e13
