@@ -149,11 +149,11 @@ class Network:
 
     def forward_work(self, examples: int) -> float:
         """Roughly the multiply-adds, or their equal in time, to run that many examples forward."""
-        return (examples + -examples % WIDTH) * (self.wiring.dense + 25 * len(self.scratch.value)) + (
-            examples * 30 * (self._lookup_units + len(self.wiring.lookups))
-        )
+        in_lanes = 0.4 * self.wiring.dense + 8 * len(self.scratch.value)  # Tiled multiply-adds come cheap.
+        one_by_one = 4 * self._lookup_units + 50 * len(self.wiring.lookups)
+        return (examples + -examples % WIDTH) * in_lanes + examples * one_by_one
 
     def batch_work(self, spec: Spec, examples: int) -> float:
         """Likewise for one step of training under `spec`'s optimizer and penalties."""
         moved = self.wiring.dense if spec.optimizer == "sgd" and spec.l1 == spec.l2 == 0 else self.size
-        return 3 * self.forward_work(examples) + 20 * self.wiring.dense + 4 * moved
+        return 3 * self.forward_work(examples) + 8 * moved

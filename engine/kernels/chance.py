@@ -8,7 +8,10 @@ RANGE = 1 << 32
 
 @inline
 def draw(key: int, position: int) -> int:
-    """A number from 0 to RANGE - 1, by scrambling bits. It can serve as the key of further draws."""
+    """A number from 0 to RANGE - 1, by scrambling bits. It can serve as the key of further draws.
+
+    Given lanes of positions, it makes a draw for each.
+    """
     bits = (key ^ ((position % RANGE) * 0x61C88647)) % RANGE
     bits = (bits ^ (bits >> 16)) * 0x21F0AAAD % RANGE
     bits = (bits ^ (bits >> 15)) * 0x735A2D97 % RANGE

@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
-from descent_lab.engine.arrays import Lanes, Singles
+from descent_lab.engine.arrays import Indices, Lanes, Singles
 
 WIDTH = 16
 
@@ -26,6 +26,25 @@ def load(array: Singles, row: int, column: int) -> Lanes:
 
 def store(array: Singles, row: int, column: int, lanes: Lanes) -> None:
     array[row, column : column + WIDTH] = lanes
+
+
+def load_some(array: Singles, row: int, column: int) -> Lanes:
+    """As `load`, with zeros for any lanes past the end of the row."""
+    some = array[row, column : column + WIDTH]
+    return np.pad(some, (0, WIDTH - len(some)))
+
+
+def store_some(array: Singles, row: int, column: int, lanes: Lanes) -> None:
+    array[row, column : column + WIDTH] = lanes[: array.shape[1] - column]
+
+
+def prefetch(array: Singles | Indices, row: int, column: int) -> None:
+    """A hint that these lanes will be wanted soon. They need not exist."""
+
+
+def counting(first: int) -> Any:
+    """Lanes of whole numbers. In a kernel they have 32 bits, so they are always taken modulo 2^32."""
+    return first + np.arange(WIDTH)
 
 
 def repeat(number: float) -> Lanes:
@@ -53,6 +72,7 @@ FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
 FLAGS = ir.VectorType(ir.IntType(1), WIDTH)
 MANTISSA_BITS, EXPONENT_BIAS = INTEGERS(23), INTEGERS(127)
+ALIGNMENT = ir.IntType(32)(4)
 FUSE = ("contract",)  # Multiply-adds may fuse. Other fast-math flags would hide NaN from the checks.
 
 
@@ -60,13 +80,18 @@ class VectorType(types.Type):  # type: ignore[misc]
     pass
 
 
-LANES, MASK = VectorType("Lanes"), VectorType("Mask")
+class WholesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+LANES, MASK, WHOLES = VectorType("Lanes"), VectorType("Mask"), WholesType("Wholes")
 
 
 @register_model(VectorType)
+@register_model(WholesType)
 class VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, numba_type: VectorType) -> None:
-        super().__init__(manager, numba_type, FLOATS if numba_type == LANES else FLAGS)
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, {LANES: FLOATS, MASK: FLAGS, WHOLES: INTEGERS}[numba_type])
 
 
 def broadcast(builder: Any, vector: Any, scalar: Any) -> Any:
@@ -74,37 +99,57 @@ def broadcast(builder: Any, vector: Any, scalar: Any) -> Any:
     return builder.shuffle_vector(single, single, INTEGERS(0))
 
 
-def lower(function: Any, result: Any, arity: int, emit: Callable[..., Any], always: bool = False) -> None:
+def lower(
+    function: Any,
+    result: Any,
+    arity: int,
+    emit: Callable[..., Any],
+    always: bool = False,
+    on: Any = VectorType,
+) -> None:
     """Compile calls of `function` that involve lanes (or `always`) as `emit(context, builder, types, values)`."""
 
     class Template(AbstractTemplate):  # type: ignore[misc]
-        def generic(self, arguments: Any, _: Any) -> Any:
-            return result(*arguments) if always or {LANES, MASK} & set(arguments) else None
+        key = function
 
-    infer_global(function)(Template)
+        def generic(self, arguments: Any, _: Any) -> Any:
+            wanted = always or any(isinstance(kind, on) for kind in arguments)
+            return result(*map(types.unliteral, arguments)) if wanted else None
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.function.attributes.add("optsize")  # Unrolling loops of lanes only makes compiling slow.
+        return emit(context, builder, signature.args, values)
+
+    infer_global(function, types.Function(Template))
     rest = [types.Any] * (arity - 1)
-    patterns = [[types.Any, *rest]] if always else [[VectorType, *rest]]
+    patterns = [[types.Any, *rest]] if always else [[on, *rest]]
     if arity == 2 and not always:
-        patterns.append([types.Number, VectorType])
+        patterns.append([types.Number, on])
     for pattern in patterns:
-        lower_builtin(function, *pattern)(lambda c, b, signature, values: emit(c, b, signature.args, values))
+        lower_builtin(function, *pattern)(build)
 
 
 def elementwise(
-    function: Any, result: Any, arity: int, emit: Callable[..., Any], always: bool = False
+    function: Any,
+    result: Any,
+    arity: int,
+    emit: Callable[..., Any],
+    always: bool = False,
+    on: Any = VectorType,
 ) -> None:
     """As `lower`, with plain numbers repeated across the lanes first, as NumPy would."""
+    vector, number = (FLOATS, types.float32) if on is VectorType else (INTEGERS, types.uint32)
 
     def spread(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
         vectors = [
             value
-            if isinstance(kind, VectorType)
-            else broadcast(builder, FLOATS, context.cast(builder, value, kind, types.float32))
+            if isinstance(kind, on)
+            else broadcast(builder, vector, context.cast(builder, value, kind, number))
             for kind, value in zip(kinds, values, strict=True)
         ]
         return emit(builder, *vectors)
 
-    lower(function, result, arity, spread, always)
+    lower(function, result, arity, spread, always, on)
 
 
 def llvm(name: str) -> Callable[..., Any]:
@@ -116,17 +161,48 @@ def llvm(name: str) -> Callable[..., Any]:
     return call
 
 
-def address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
-    array = context.make_array(kinds[0])(context, builder, values[0])
-    index = [context.cast(builder, values[axis], kinds[axis], types.intp) for axis in (1, 2)]
-    return builder.bitcast(
-        cgutils.get_item_pointer(context, builder, kinds[0], array, index), FLOATS.as_pointer()
-    )
+def masked(builder: Any, name: str, result: Any, count: Any, *arguments: Any) -> Any:
+    """Call LLVM's load or store of the first `count` lanes. The mask goes where an argument is None."""
+    counts = broadcast(builder, INTEGERS, builder.trunc(count, ir.IntType(32)))
+    mask = builder.icmp_signed("<", INTEGERS(list(range(WIDTH))), counts)
+    values = [mask if argument is None else argument for argument in arguments]
+    signature = ir.FunctionType(result, [value.type for value in values])
+    name = f"llvm.masked.{name}.v{WIDTH}f32.p0"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
 
 
-def emit_store(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
-    builder.store(values[3], address(context, builder, kinds, values), align=4)
-    return context.get_dummy_value()
+def read(builder: Any, pointer: Any, count: Any = None) -> Any:
+    pointer = builder.bitcast(pointer, FLOATS.as_pointer())
+    if count is None:
+        return builder.load(pointer, align=4)
+    return masked(builder, "load", FLOATS, count, pointer, ALIGNMENT, None, FLOATS(0))
+
+
+def write(builder: Any, pointer: Any, lanes: Any, count: Any = None) -> None:
+    pointer = builder.bitcast(pointer, FLOATS.as_pointer())
+    if count is None:
+        builder.store(lanes, pointer, align=4)
+    else:
+        masked(builder, "store", ir.VoidType(), count, lanes, pointer, ALIGNMENT, None)
+
+
+def hint(builder: Any, pointer: Any, _: None) -> None:
+    values = [builder.bitcast(pointer, cgutils.voidptr_t), *map(ir.IntType(32), (0, 2, 1))]  # Read, L2, data.
+    signature = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+    builder.call(cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0"), values)
+
+
+def access(move: Callable[..., Any], some: bool) -> Callable[..., Any]:
+    """Compile f(array, row, column, ...) as a `read` or a `write` there."""
+
+    def emit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+        array = context.make_array(kinds[0])(context, builder, values[0])
+        index = [context.cast(builder, values[axis], kinds[axis], types.intp) for axis in (1, 2)]
+        pointer = cgutils.get_item_pointer(context, builder, kinds[0], array, index)
+        count = builder.sub(builder.extract_value(array.shape, 1), index[1]) if some else None
+        return move(builder, pointer, *values[3:], count) or context.get_dummy_value()
+
+    return emit
 
 
 def emit_total(builder: Any, lanes: Any) -> Any:
@@ -154,8 +230,11 @@ def emit_exponent_of(builder: Any, lanes: Any) -> Any:
     return builder.sitofp(builder.sub(biased, EXPONENT_BIAS), FLOATS)
 
 
-lower(load, LANES, 3, lambda c, b, kinds, values: b.load(address(c, b, kinds, values), align=4), always=True)
-lower(store, types.none, 4, emit_store, always=True)
+lower(load, LANES, 3, access(read, some=False), always=True)
+lower(load_some, LANES, 3, access(read, some=True), always=True)
+lower(store, types.none, 4, access(write, some=False), always=True)
+lower(store_some, types.none, 4, access(write, some=True), always=True)
+lower(prefetch, types.none, 3, access(hint, some=False), always=True)
 elementwise(repeat, LANES, 1, lambda _, lanes: lanes, always=True)
 elementwise(total, types.float32, 1, emit_total)
 elementwise(keep_first, LANES, 2, emit_keep_first)
@@ -174,3 +253,16 @@ for name, instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv"
 for name, symbol in {"lt": "<", "gt": ">", "eq": "=="}.items():
     elementwise(getattr(operator, name), MASK, 2, lambda b, x, y, op=symbol: b.fcmp_ordered(op, x, y))
 elementwise(np.ones_like, LANES, 1, lambda _, __: FLOATS(1))
+
+elementwise(counting, WHOLES, 1, lambda b, x: b.add(x, INTEGERS(list(range(WIDTH)))), True, WholesType)
+elementwise(operator.lt, MASK, 2, lambda b, x, y: b.icmp_unsigned("<", x, y), on=WholesType)
+# A divisor must be a power of two.
+elementwise(operator.mod, WHOLES, 2, lambda b, x, y: b.and_(x, b.sub(y, INTEGERS(1))), on=WholesType)
+for name, instruction in {"mul": "mul", "xor": "xor", "rshift": "lshr"}.items():
+    elementwise(
+        getattr(operator, name),
+        WHOLES,
+        2,
+        lambda b, x, y, op=instruction: getattr(b, op)(x, y),
+        on=WholesType,
+    )

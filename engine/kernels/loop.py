@@ -4,8 +4,8 @@ import numpy as np
 
 from descent_lab.engine.arrays import Floats, Indices, Singles
 from descent_lab.engine.kernels.chance import draw, permute
-from descent_lab.engine.kernels.compiler import inline, kernel
-from descent_lab.engine.kernels.lanes import WIDTH, load, repeat, store, total
+from descent_lab.engine.kernels.compiler import inline, kernel, pasted
+from descent_lab.engine.kernels.lanes import WIDTH, load, prefetch, repeat, store, total
 from descent_lab.engine.kernels.layout import (
     BEST,
     CHUNK,
@@ -37,7 +37,7 @@ def evaluate(
         for lane in range(0, count, WIDTH):
             losses += score(wiring, scratch, lane, count, load(rows.targets, 0, start + lane), 0.0)
             for unit in range(len(out)):
-                store(out, unit, start + lane, load(scratch.value, first + unit, lane))
+                store(out, unit, start + lane, load(scratch.value, int(first) + unit, lane))
         summed += float(total(losses))
     return summed / max(rows.size, 1)
 
@@ -53,12 +53,20 @@ def shuffle(rows: Rows, shuffled: Rows, order: Indices, key: int, epoch: int) ->
 
 @inline
 def gather(source: Singles | Indices, result: Singles | Indices, order: Indices) -> None:
+    whole = len(order) - len(order) % WIDTH
     for feature in range(len(source)):
-        for position in range(len(order)):
+        for first in range(0, whole, WIDTH):
+            prefetch(source, feature + 1, first)  # The processor cannot foresee reads in a random order.
+            for offset in range(WIDTH):
+                at = np.uint64(
+                    first + offset
+                )  # An unsigned index spares the check for counting from the end.
+                result[feature, at] = source[feature, order[at]]
+        for position in range(whole, len(order)):
             result[feature, position] = source[feature, order[position]]
 
 
-@inline
+@pasted
 def add_gradient(
     wiring: Wiring,
     state: Singles,
@@ -78,7 +86,7 @@ def add_gradient(
         backward(wiring, state, rows, start, count, scratch)
 
 
-@kernel
+@pasted
 def descend(
     wiring: Wiring, state: Singles, clocks: Clock, settings: Settings, rows: Rows, scratch: Scratch, stop: int
 ) -> None:
