@@ -16,6 +16,7 @@ from descent_lab.engine.spec import Adjustment, Spec
 COOKIE = "descent_lab_visitor"
 LOCAL = "local"  # Whoever sits at the server's own machine, in a browser or a script.
 ANONYMOUS = "anonymous"  # Scripts elsewhere that send no token. Nothing is listed for them.
+SHARED = "shared:"  # Starts the owner of what a share link carries. Anyone who has its id may read that.
 FORWARDING_HEADERS = (
     "forwarded",
     "x-forwarded-for",

@@ -22,7 +22,7 @@ class Player:
         self.timeline = Timeline(trainer)
         self.playing = False
         self.goal: Moment | None = None  # A moment to reach as fast as possible, before anything else.
-        self._rewinding = False
+        self.rewinding = False
         self._owed = 0.0  # Epochs that the clock is ahead of the run.
         self._last_time: float | None = None
 
@@ -49,11 +49,11 @@ class Player:
         self.train_to((epoch, batch + 1) if by == "batch" else (epoch + 1, 0))
 
     def train_to(self, moment: Moment) -> None:
-        self.goal, self._rewinding = moment, False
+        self.goal, self.rewinding = moment, False
 
     def seek(self, epoch: int) -> None:
         self.pause()
-        self.goal, self._rewinding = (epoch, 0), True
+        self.goal, self.rewinding = (epoch, 0), True
 
     def adjust(self, adjustment: Adjustment) -> None:
         """On a run that has stopped short, the change is made at its best epoch."""
@@ -76,7 +76,7 @@ class Player:
         return self.playing and trainer.moment < until
 
     def _pursue(self, goal: Moment) -> None:
-        if self._rewinding:
+        if self.rewinding:
             arrived = self.timeline.seek(goal, SLICE_SECONDS)
         else:
             self.timeline.advance(goal, SLICE_SECONDS)

@@ -37,6 +37,7 @@ LIGHT_COMMANDS = (
     commands.Adjust,
     commands.Play,
 )
+REPLACEABLE = (commands.Open, commands.Seek)  # A dragged slider sends a stream of these. The last is enough.
 
 
 def text(message: dict[str, Any]) -> str:
@@ -102,6 +103,8 @@ class Session:
     def _obey_waiting_commands(self) -> None:
         while self.can_obey:
             command = self.inbox.popleft()
+            if isinstance(command, REPLACEABLE) and self.inbox and type(self.inbox[0]) is type(command):
+                continue
             try:
                 self._obey(command)
             except InputError as error:
@@ -119,7 +122,8 @@ class Session:
         if isinstance(waiting[0], commands.Speed | commands.Visible | commands.Focus | commands.View):
             return True
         ends = commands.Open | commands.Pause | commands.Visible
-        return isinstance(waiting[0], commands.Seek) or any(isinstance(command, ends) for command in waiting)
+        another_seek = self.player.rewinding and isinstance(waiting[0], commands.Seek)
+        return another_seek or any(isinstance(command, ends) for command in waiting)
 
     def _obey(self, command: Command) -> None:
         match command:

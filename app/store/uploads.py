@@ -119,6 +119,20 @@ class UploadStore:
             self._tables[dataset.id] = reading.table
         return dataset
 
+    def copy(self, caller: Caller, upload_id: str, owner: str) -> str:
+        """The same rows under a new id and owner, which outlive the original. The file stays behind."""
+        self._check_owner(caller, upload_id)
+        query = select(uploads.c.description, uploads.c.cells).where(uploads.c.id == upload_id)
+        with self.database.begin() as connection:
+            if (row := connection.execute(query).first()) is None:
+                raise missing()
+            description = Description.model_validate_json(row.description)
+            description.dataset.id = new_id()
+            fields = {"id": description.dataset.id, "owner": owner, "created_at": now(), "file": b""}
+            fields |= {"description": description.model_dump_json(), "cells": row.cells}
+            connection.execute(uploads.insert(), fields)
+        return description.dataset.id
+
     def finder(self, caller: Caller) -> Uploads:
         def find(upload_id: str) -> Table | None:
             owner = self.owner_of(upload_id)
@@ -182,7 +196,7 @@ class UploadStore:
         if owner is None or not caller.may_read(owner):
             raise missing()
         if not caller.may_change(owner):
-            raise Refusal(403, "id", "Only the person who uploaded a table can change or delete it.")
+            raise Refusal(403, "id", "Only the person who uploaded a table can change, share or delete it.")
 
     def _datasets(self, condition: ColumnElement[bool]) -> list[Dataset]:
         query = select(uploads.c.description).where(condition).order_by(uploads.c.created_at.desc())

@@ -1,0 +1,158 @@
+// The network diagram: built once for each scene, then repainted from each frame.
+import { Layer } from "../../lib/canvas.js";
+import { signedColour } from "../../lib/colours.js";
+import { byId, fill, h, pointerIn, setText, tooltip } from "../../lib/dom.js";
+import { brief, count } from "../../lib/format.js";
+import { gridOf, sliceOf } from "../../lib/frames.js";
+import { paintThumbnail } from "../../lib/pixels.js";
+import { curvesOf, paintPrediction } from "../map/drawing.js";
+import { state, tell, watch } from "../store.js";
+import { addTab } from "../tabs.js";
+import { className } from "../wording.js";
+import { drawEdges, edgeAt, thickness } from "./edges.js";
+import { featureRow, ownFormulas } from "./features.js";
+import { unitsControl } from "./layers.js";
+import { edgePaths, layOut } from "./layout.js";
+import { spotlightOn, spotlights } from "./spotlight.js";
+import { edgeName, openWeights, unitName } from "./weights.js";
+
+/** @import { Scene } from "../types.js" */
+/** @typedef {{button: HTMLElement, canvas: HTMLCanvasElement, bias: HTMLElement}} Node */
+
+const THUMBNAIL_TOP = 127;
+const EDGES_PER_FRAME = 100; // More than this are redrawn every few frames: they move too slowly for it to show.
+
+const [frameElement, diagram] = [byId("diagram-frame"), byId("diagram")];
+const wires = new Layer(diagram, () => paintEdges(true));
+const showTip = tooltip(diagram);
+/** @type {Node[][]} By layer and unit. */
+let nodes = [];
+/** @type {(Path2D | null)[]} */
+let paths = [];
+let drawn = { widths: new Int8Array(), dropped: "", skipped: 0 };
+/** @type {unknown} */
+let paintedThumbnails = null;
+
+/** @template {HTMLElement} Placed @param {Placed} element @param {number} x @param {number} y */
+function put(element, x, y) {
+  Object.assign(element.style, { left: `${x}px`, top: `${y}px` });
+  return element;
+}
+
+/** @param {Scene} scene @param {[number, number]} place @returns {Node} */
+function unitNode(scene, place) {
+  const label = unitName(scene, place);
+  const [canvas, bias] = [h("canvas"), h("span", { class: "bias", "aria-hidden": "true" })];
+  const hidden = place[0] < scene.layers.length - 1;
+  const attributes = { class: "node", "aria-label": label, "aria-haspopup": "dialog", "data-key": label };
+  const button = h("button", { ...attributes, ...(hidden ? spotlights({ label }, place) : {}) }, canvas, bias);
+  button.onclick = () => openWeights(scene, place, button);
+  return { button, canvas, bias };
+}
+
+function build() {
+  const { scene } = state;
+  const room = { width: frameElement.offsetWidth - 1, height: frameElement.offsetHeight - 1 };
+  nodes = [];
+  if (!scene || room.height < 0) return;
+  const arrange = () => layOut(scene, ownFormulas(scene), room, state.hidden.has("features"));
+  if (arrange().height > room.height + 1) room.width -= 12; // For the scrollbar.
+  const layout = arrange();
+  const { node, units, features, firstWide } = layout;
+  const title = (/** @type {string} */ text, /** @type {number} */ x) => put(h("span", { class: "column-title" }, text), x + node / 2, 2);
+  const note = (/** @type {string} */ text, /** @type {number} */ x, /** @type {number} */ y) =>
+    put(h("span", { class: "beneath" }, text), x + node / 2, y);
+
+  nodes = units.map((column, layer) => column.map((_, unit) => unitNode(scene, [layer, unit])));
+  paths = edgePaths(scene, layout);
+  const columns = units.flatMap((column, layer) => {
+    const [{ x }, { units: size }, isOutput] = [column[0], scene.layers[layer], layer === units.length - 1];
+    const heading = isOutput ? "Output" : state.hidden.has("hidden") ? `Layer ${layer + 1}` : "";
+    const names = isOutput && size > 1 ? column.map(({ y }, unit) => put(h("span", { class: "output-name" }, className(scene, unit)), x + node + 5, y)) : [];
+    return [
+      heading ? title(heading, x) : put(unitsControl(layer, size), x + node / 2, 2),
+      ...column.map(({ y }, unit) => put(nodes[layer][unit].button, x, y)),
+      ...names,
+      size > column.length && note(`${count(size - column.length)} more`, x, column[column.length - 1].y + node + 4),
+    ];
+  });
+  const rows = features.map((row) => featureRow(row, units.length > 1));
+  const wide = firstWide >= 0 && note("Wide", features[0].x, features[firstWide].y - 19);
+  fill(diagram, wires.canvas, title("Features", features[0].x), ...rows, wide, ...columns);
+  diagram.classList.toggle("cramped", layout.spacing < 120);
+  diagram.style.cssText = `--node: ${node}px; width: ${layout.width}px; height: ${layout.height}px`;
+  setText(byId("model-size"), `${count(scene.parameters)} parameters`);
+  paintedThumbnails = null;
+  paintNodes();
+  paintEdges(true);
+}
+
+function paintNodes() {
+  const { scene, frame, thumbnails } = state;
+  if (!scene || !frame || !nodes.length) return;
+  nodes.slice(0, -1).flat().forEach(({ button, canvas }, index) => {
+    if (thumbnails && thumbnails !== paintedThumbnails) paintThumbnail(canvas, sliceOf(thumbnails, index), THUMBNAIL_TOP);
+    button.classList.toggle("dropped", frame.dropped?.includes(index) ?? false);
+  });
+  paintedThumbnails = thumbnails;
+  if (frame.focus) return;
+  const [grid, { height }] = [gridOf(frame, "map"), scene.plane];
+  nodes[nodes.length - 1].forEach(({ canvas }, unit) => {
+    if (!height) return paintPrediction(canvas, scene, grid, { size: 40, strength: 0.9, only: grid.outputs > 1 ? unit : undefined });
+    const values = curvesOf(scene, grid)[unit].values.map((value) => value - (height.low + height.high) / 2);
+    paintThumbnail(canvas, { ...grid, values }, (height.high - height.low) / 2);
+  });
+}
+
+function paintEdges(afresh = false) {
+  const { scene, frame } = state;
+  if (!scene || !frame || !nodes.length) return;
+  if (!afresh && frame.playing && ++drawn.skipped < paths.length / EDGES_PER_FRAME) return;
+  const [widths, dropped] = [Int8Array.from(frame.weights, thickness), String(frame.dropped)];
+  const moved = (/** @type {number} */ index) => afresh || widths[index] !== drawn.widths[index];
+  scene.edges.forEach(({ bias, to }, index) => {
+    if (!bias || !moved(index)) return;
+    const [dot, value] = [nodes[to[0]][to[1]].bias, frame.weights[index]];
+    dot.style.background = value ? signedColour(Math.sign(value) * (0.45 + Math.abs(value))) : "";
+    setText(dot, value ? (value < 0 ? "−" : "+") : "");
+  });
+  if (dropped !== drawn.dropped || paths.some((path, index) => path && moved(index))) {
+    const isOff = (/** @type {[number, number] | undefined} */ place) => Boolean(place && nodes[place[0]][place[1]].button.matches(".dropped"));
+    drawEdges(wires.clear(), scene.edges, paths, widths, ({ from, to }) => Boolean(frame.dropped) && (isOff(from) || isOff(to)));
+  }
+  drawn = { widths, dropped, skipped: 0 };
+}
+
+/** The edge or the bias under the pointer, as a position in the scene's edges, or -1. @param {MouseEvent} event */
+function parameterAt(event) {
+  if (event.target === wires.canvas) return edgeAt(wires.pen, paths, pointerIn(event, diagram));
+  const over = (/** @type {[number, number]} */ [layer, unit]) => event.composedPath().includes(nodes[layer][unit].button);
+  return state.scene?.edges.findIndex(({ bias, to }) => bias && over(to)) ?? -1;
+}
+
+diagram.onpointermove = (event) => {
+  const { scene, frame } = state;
+  const index = nodes.length ? parameterAt(event) : -1;
+  wires.canvas.style.cursor = index < 0 ? "" : "pointer";
+  if (!scene || !frame || index < 0) return showTip(null);
+  const [edge, { x, y }] = [scene.edges[index], pointerIn(event, diagram)];
+  showTip(`${edgeName(scene, edge)}: ${edge.parameter === null ? "typically ±" : ""}${brief(frame.weights[index])}`, x, y);
+};
+diagram.onpointerleave = () => showTip(null);
+wires.canvas.onclick = (event) => {
+  const { scene } = state;
+  const index = parameterAt(event);
+  if (!scene || index < 0) return;
+  const { to, parameter, feature } = scene.edges[index];
+  if (parameter === null) tell("open-feature", feature);
+  else openWeights(scene, to, nodes[to[0]][to[1]].button, index);
+};
+
+addTab("model", { id: "network", label: "Network" });
+new ResizeObserver(build).observe(frameElement, { box: "border-box" });
+watch(["scene"], () => state.spotlight && spotlightOn(null));
+watch(["scene", "theme", "hidden"], build);
+watch(["frame"], () => {
+  paintNodes();
+  paintEdges();
+});
