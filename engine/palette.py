@@ -45,3 +45,10 @@ def layout(**more: Any) -> dict[str, Any]:
         "hovermode": "closest",
         **more,
     }
+
+
+def plotly_figure(figure: Figure) -> Any:
+    """For a notebook, which may be dark behind it."""
+    from plotly import graph_objects
+
+    return graph_objects.Figure(figure).update_layout(template="none", paper_bgcolor="white")

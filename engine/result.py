@@ -12,6 +12,7 @@ from descent_lab.engine.history import Curves
 from descent_lab.engine.model import Model, Scores
 from descent_lab.engine.problem import Problem
 from descent_lab.engine.spec import Change, Spec
+from descent_lab.engine.spreadsheet import to_csv
 from descent_lab.engine.trainer import Status, Trainer
 
 
@@ -44,6 +45,41 @@ class Result(BaseModel):
             validation=model.scores(problem.validation),
             diagnosis=diagnose(trainer),
             **more,
+        )
+
+    def history_csv(self) -> str:
+        columns = dict(self.history)
+        return to_csv(columns, zip(*columns.values(), strict=True))
+
+
+FIRST_LOOK = (
+    "Report the test figure. The model learned from the training rows and you tuned it on the validation rows, "
+    "so both flatter it. The test rows played no part."
+)
+LATER_LOOK = (
+    "This is look number {count} at these test rows. Any choice made since the first look was guided by them, "
+    "so this figure now flatters the model, as validation does. Report it with the number of looks, or use new data."
+)
+
+
+class Revealed(Scores):
+    """The test scores, with training and validation beside them."""
+
+    reveals: int = Field(
+        description="How often this person has asked to see these test rows, this time included."
+    )
+    advice: str
+    train: Scores
+    validation: Scores | None
+
+    @classmethod
+    def of(cls, model: Model, problem: Problem, scores: Scores, count: int) -> Self:
+        return cls(
+            **scores.model_dump(),
+            reveals=count,
+            advice=FIRST_LOOK if count == 1 else LATER_LOOK.format(count=count),
+            train=model.scores(problem.training),
+            validation=model.scores(problem.validation),
         )
 
 

@@ -7,6 +7,25 @@ from descent_lab.app.cli.serve import serve
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 commands.command()(serve)
 
+# Their flags derive from the spec, which is slow to import, so each parses its own arguments when it is called.
+SCRIPTING = {
+    "train": "Train one model.",
+    "sweep": "Vary one or two fields over several seeds.",
+    "predict": "Predict new rows with a trained run.",
+    "report": "Write a run's HTML report, which opens offline.",
+}
+
+
+def hand_over(context: typer.Context) -> None:
+    from descent_lab.app.cli.scripting import call
+
+    call(str(context.info_name), context.args)
+
+
+for name, summary in SCRIPTING.items():
+    passing_all = {"allow_extra_args": True, "ignore_unknown_options": True}
+    commands.command(name, help=summary, add_help_option=False, context_settings=passing_all)(hand_over)
+
 
 @commands.callback(invoke_without_command=True)
 def bare(context: typer.Context) -> None:

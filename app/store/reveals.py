@@ -1,41 +1,31 @@
-"""How often each person has looked at each test set."""
+"""How often each person has looked at each test set, and with which models."""
 
-from pydantic import Field
+import hashlib
+
 from sqlalchemy import Column, Engine, Integer, String, Table, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from descent_lab.app.store.database import metadata
-from descent_lab.engine.model import Model, Scores
+from descent_lab.engine.model import Model
 from descent_lab.engine.problem import Problem
-from descent_lab.engine.result import score_on_test_rows, seal_of
+from descent_lab.engine.result import Revealed, score_on_test_rows, seal_of
+
+__all__ = ["RevealStore", "Revealed"]
 
 reveals = Table(
     "reveals",
     metadata,
     Column("owner", String(64), primary_key=True),
-    Column("seal", String(64), primary_key=True),
+    Column("seal", String(64), primary_key=True),  # Of a test set, or of one model's score on it.
     Column("count", Integer, nullable=False),
 )
 
-FIRST_LOOK = (
-    "Report the test figure. The model learned from the training rows and you tuned it on the validation rows, "
-    "so both flatter it. The test rows played no part."
-)
-LATER_LOOK = (
-    "This is look number {count} at these test rows. Any choice made since the first look was guided by them, "
-    "so this figure now flatters the model, as validation does. Report it with the number of looks, or use new data."
-)
 
-
-class Revealed(Scores):
-    """The test scores, with training and validation beside them."""
-
-    reveals: int = Field(
-        description="How often this person has asked to see these test rows, this time included."
-    )
-    advice: str
-    train: Scores
-    validation: Scores | None
+def seal_of_score(model: Model) -> str:
+    """The same for a run on the page and for its stored copy, whose weights are the same."""
+    spec = model.network.spec
+    shape = seal_of(spec), spec.hidden, spec.activation, spec.loss, model.encoder.model_dump_json()
+    return hashlib.sha256(repr(shape).encode() + model.parameters.astype("<f4").tobytes()).hexdigest()
 
 
 class RevealStore:
@@ -45,19 +35,21 @@ class RevealStore:
     def reveal(self, owner: str, model: Model, problem: Problem) -> Revealed:
         scores = score_on_test_rows(model, problem)
         insert = postgresql.insert if self.database.dialect.name == "postgresql" else sqlite.insert
-        statement = insert(reveals).values(owner=owner, seal=seal_of(model.network.spec), count=1)
-        statement = statement.on_conflict_do_update(
+        look = insert(reveals).values(owner=owner, count=1)
+        statement = look.on_conflict_do_update(
             index_elements=["owner", "seal"], set_={"count": reveals.c["count"] + 1}
-        )
+        ).returning(reveals.c["count"])
         with self.database.begin() as connection:
-            count = connection.execute(statement.returning(reveals.c["count"])).scalar_one()
-        return Revealed(
-            **scores.model_dump(),
-            reveals=count,
-            advice=FIRST_LOOK if count == 1 else LATER_LOOK.format(count=count),
-            train=model.scores(problem.training),
-            validation=model.scores(problem.validation),
-        )
+            count = connection.execute(statement, {"seal": seal_of(model.network.spec)}).scalar_one()
+            connection.execute(statement, {"seal": seal_of_score(model)}).close()
+        return Revealed.of(model, problem, scores, count)
+
+    def already_revealed(self, owner: str, model: Model, problem: Problem) -> Revealed | None:
+        """This very model's test score, if they have seen it. Another model's would be an uncounted look."""
+        if not (problem.test_size and self.count(owner, seal_of_score(model))):
+            return None
+        count = self.count(owner, seal_of(model.network.spec))
+        return Revealed.of(model, problem, score_on_test_rows(model, problem), count)
 
     def count(self, owner: str, seal: str) -> int:
         query = select(reveals.c["count"]).where(reveals.c.owner == owner, reveals.c.seal == seal)

@@ -5,14 +5,19 @@ from datetime import UTC, datetime
 from typing import Self
 
 import numpy as np
-from sqlalchemy import Column, Engine, LargeBinary, Text
+from pydantic import BaseModel, Field
+from sqlalchemy import Column, Engine, LargeBinary, Text, func, select
 
 from descent_lab.app.store.database import owned_table
+from descent_lab.engine.diagnosis import Diagnosis
 from descent_lab.engine.encoder import Encoder
-from descent_lab.engine.model import Model
+from descent_lab.engine.model import Model, Scores
 from descent_lab.engine.network import Network
+from descent_lab.engine.packed_table import Source
 from descent_lab.engine.result import Result
-from descent_lab.engine.trainer import Trainer
+from descent_lab.engine.scripted import Scripted
+from descent_lab.engine.spec import Spec
+from descent_lab.engine.trainer import Status
 
 runs = owned_table(
     "runs",
@@ -22,9 +27,29 @@ runs = owned_table(
 )
 
 
+class Imported(BaseModel):
+    source: Source | None = Field(description="The table that it was trained on; null for built-in data.")
+    seen_rows: str | None = Field(
+        description="An upload of its training and validation rows, if no more came."
+    )
+
+
 class Run(Result):
     id: str
     created_at: datetime
+    stop_batch: int = Field(default=0, description="The `batch` that was asked for.")
+    imported: Imported | None = Field(default=None, description="Set if its figures came from a run file.")
+
+
+class RunSummary(BaseModel):
+    id: str
+    created_at: datetime
+    spec: Spec
+    status: Status
+    epoch: int
+    train: Scores
+    validation: Scores | None
+    diagnosis: Diagnosis
 
 
 @dataclass(frozen=True)
@@ -35,8 +60,10 @@ class StoredRun:
     parameters: bytes  # Little-endian float32.
 
     @classmethod
-    def of(cls, trainer: Trainer, run_id: str, owner: str, created_at: datetime) -> Self:
-        run = Run.of(trainer, id=run_id, created_at=created_at.replace(tzinfo=UTC))
+    def of(cls, trainer: Scripted, run_id: str, owner: str, created_at: datetime) -> Self:
+        run = Run.of(
+            trainer, id=run_id, created_at=created_at.replace(tzinfo=UTC), stop_batch=trainer.stop_batch
+        )
         return cls(owner, run, trainer.problem.encoder, trainer.parameters.astype("<f4").tobytes())
 
     def model(self) -> Model:
@@ -68,9 +95,24 @@ class RunStore:
             )
 
     def get(self, run_id: str) -> StoredRun | None:
+        if not run_id.isascii() or not run_id.isalnum():
+            return None
         with self.database.connect() as connection:
             row = connection.execute(runs.select().where(runs.c.id == run_id)).first()
         if row is None:
             return None
         run, encoder = Run.model_validate_json(row.result), Encoder.model_validate_json(row.encoder)
         return StoredRun(row.owner, run, encoder, row.parameters)
+
+    def owned_by(self, owner: str, offset: int, limit: int) -> tuple[list[RunSummary], int]:
+        """One page, newest first, and how many there are in all."""
+        query = select(runs.c.result).where(runs.c.owner == owner).order_by(runs.c.created_at.desc())
+        with self.database.connect() as connection:
+            page = [
+                *map(RunSummary.model_validate_json, connection.scalars(query.offset(offset).limit(limit)))
+            ]
+            return page, connection.execute(select(func.count()).where(runs.c.owner == owner)).scalar_one()
+
+    def delete(self, run_id: str) -> None:
+        with self.database.begin() as connection:
+            connection.execute(runs.delete().where(runs.c.id == run_id))

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any
@@ -102,7 +102,7 @@ class Sweep:
             self._dealt += 1
         return task if task.waiting else None
 
-    def run(self, executor: Executor, lanes: int) -> Iterator[int]:
+    def run(self, executor: Executor, lanes: int) -> Generator[int, None, None]:
         """Keep `lanes` tasks going until the end, yielding the count of runs done as it grows."""
         pending: set[Future[Task]] = set()
         returned: list[Task | None] = [None] * lanes
