@@ -33,14 +33,16 @@ export class Layer {
 const FAMILY = getComputedStyle(document.documentElement).fontFamily;
 
 /** @param {Pen} pen @param {string} text @param {number} x @param {number} y
- * @param {{colour: string, align?: CanvasTextAlign, bold?: boolean, size?: number, room?: number}} style */
-export function write(pen, text, x, y, { colour, align = "center", bold = false, size = 11.5, room = Infinity }) {
+ * @param {{colour: string, align?: CanvasTextAlign, bold?: boolean, size?: number, room?: number, halo?: string}} style */
+export function write(pen, text, x, y, { colour, align = "center", bold = false, size = 11.5, room = Infinity, halo }) {
   pen.font = `${bold ? 650 : 400} ${size}px ${FAMILY}`;
   pen.fillStyle = colour;
   pen.textAlign = align;
   pen.textBaseline = "middle";
   const width = room === Infinity ? 0 : pen.measureText(text).width;
-  pen.fillText(width > room ? `${text.slice(0, Math.max(1, (text.length * room) / width - 1))}…` : text, x, y);
+  const fitted = width > room ? `${text.slice(0, Math.max(1, (text.length * room) / width - 1))}…` : text;
+  if (halo) Object.assign(pen, { strokeStyle: halo, lineWidth: 4, lineJoin: "round" }).strokeText(fitted, x, y);
+  pen.fillText(fitted, x, y);
 }
 
 /** @param {Pen} pen @param {number[]} ends x1, y1, x2, y2

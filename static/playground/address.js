@@ -1,13 +1,13 @@
-// The address always holds the run: the spec and the epoch in its query, and anything bulky after the #.
+// The address always holds the run, and opening it gives the same run.
 import { Refusal } from "../lib/api.js";
+import { MOMENT, readLink, writeLink } from "../lib/links.js";
 import { notify } from "../lib/overlays.js";
+import { recall, remember } from "../lib/storage.js";
 import { openRun, runOnShow } from "./run.js";
 import { boot, state, watch } from "./store.js";
 
-/** @import { Run, Spec } from "./types.js" */
+/** @import { Run } from "./types.js" */
 
-const BULKY = ["drawn", "erased", "changes"];
-const MOMENT = ["epoch", "batch"];
 const WRITE_DELAY_MS = 120; // Browsers refuse to change the address many times a second.
 
 /** Other parts of the query, which stay as the run changes, such as the lesson. */
@@ -26,48 +26,8 @@ export function keepInAddress(name, value) {
   writeSoon();
 }
 
-/** The query and fragment that open a run. @param {Run} run @param {URLSearchParams} [more] */
-export function addressOf({ spec, changes = [], epoch = 0, batch = 0 }, more) {
-  const [query, fragment] = [new URLSearchParams(more), new URLSearchParams()];
-  for (const [name, value] of Object.entries({ ...spec, changes })) {
-    if (BULKY.includes(name)) {
-      if (value.length) fragment.set(name, JSON.stringify(value));
-    } else if (boot.fields[name].items === "string" && value.length) {
-      for (const formula of value) query.append(name, String(formula));
-    } else query.set(name, String(value));
-  }
-  if (epoch) query.set("epoch", String(epoch));
-  if (batch) query.set("batch", String(batch));
-  const readable = (/** @type {URLSearchParams} */ part) => String(part).replaceAll("%2C", ",");
-  return (query.size ? `?${readable(query)}` : "") + (fragment.size ? `#${readable(fragment)}` : "");
-}
-
-/** Values stay text where they can: the server reads them, and names any that are wrong.
- * @param {URL} address @returns {Run} */
-export function runAt({ searchParams: query, hash }) {
-  /** @type {Spec} */
-  const spec = {};
-  const typed = (/** @type {string} */ text) => (text.trim() && Number.isFinite(+text) ? +text : text);
-  for (const [name, { type, items }] of Object.entries(boot.fields)) {
-    const text = query.get(name);
-    if (text === null) continue;
-    if (items === "string") spec[name] = query.getAll(name).filter(Boolean);
-    else if (type === "array") spec[name] = text.split(",").filter(Boolean).map(typed);
-    else if (type === "boolean") spec[name] = { true: true, false: false }[text] ?? text;
-    else spec[name] = type === "string" ? text : typed(text);
-  }
-  const fragment = new URLSearchParams(hash.slice(1));
-  for (const name of BULKY.filter((name) => fragment.has(name))) {
-    try {
-      spec[name] = JSON.parse(fragment.get(name) ?? "");
-    } catch {
-      throw new Refusal({ field: name, cause: "This part is damaged, or has been cut short." });
-    }
-  }
-  const { changes, ...fields } = spec;
-  const [epoch, batch] = MOMENT.map((name) => /** @type {number} */ (typed(query.get(name) ?? "0")));
-  return { spec: fields, changes, epoch, batch };
-}
+/** @param {Run} run @param {URLSearchParams} [more] */
+export const addressOf = (run, more) => writeLink(boot.fields, run, more);
 
 /** @type {number | undefined} */
 let timer;
@@ -89,8 +49,8 @@ function writeSoon() {
 /** @param {URL} address */
 async function openAddress(address) {
   for (const opener of openers) if (await opener(address)) return;
-  const [href, moment] = JSON.parse(sessionStorage.getItem("left-at") ?? "[]");
-  await openRun({ ...runAt(address), ...(href === address.href ? moment : {}) });
+  const [href, moment] = recall("left-at") ?? [];
+  await openRun({ ...readLink(boot.fields, address), ...(href === address.href ? moment : {}) });
   const known = (/** @type {string} */ name) => name in boot.fields || MOMENT.includes(name) || extras.has(name);
   const ignored = [...new Set(address.searchParams.keys())].filter((name) => !known(name));
   if (ignored.length) notify(`Left out of this link, as there is no such setting: ${ignored.join(", ")}.`);
@@ -116,6 +76,6 @@ export async function startFromAddress() {
   addEventListener("hashchange", followAddress);
   addEventListener("pagehide", () => {
     const { epoch, batch } = runOnShow();
-    sessionStorage.setItem("left-at", JSON.stringify([location.href, state.playing ? { epoch, batch } : {}]));
+    remember("left-at", [location.href, state.playing ? { epoch, batch } : {}]);
   });
 }

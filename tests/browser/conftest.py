@@ -1,12 +1,12 @@
 import pytest
 
 from support.browser import BROWSER, NO_BROWSER, Visitor, chromium
+from support.programs import need
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if BROWSER is None:
-        pytest.skip(NO_BROWSER)
+    need(BROWSER, NO_BROWSER)
     with chromium() as running:
         yield running
 

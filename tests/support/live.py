@@ -21,7 +21,8 @@ class Client:
     """`latest` holds the newest message of each type, `losses` the whole curve, and `raw` all that arrived."""
 
     def __init__(self, url: str, **options: Any) -> None:
-        self.socket = connect(f"{url.replace('http', 'ws', 1)}/ws", max_size=None, proxy=None, **options)
+        address = f"{url.replace('http', 'ws', 1)}/ws"
+        self.socket = connect(address, max_size=None, proxy=None, **options).__enter__()
         self.latest: dict[str, Any] = {}
         self.losses = np.empty((0, 3))
         self.raw: list[str | bytes] = []

@@ -80,6 +80,7 @@ function build() {
   const wide = firstWide >= 0 && note("Wide", features[0].x, features[firstWide].y - 19);
   fill(diagram, wires.canvas, title("Features", features[0].x), ...rows, wide, ...columns);
   diagram.classList.toggle("cramped", layout.spacing < 120);
+  diagram.classList.toggle("long-names", layout.longNames);
   diagram.style.cssText = `--node: ${node}px; width: ${layout.width}px; height: ${layout.height}px`;
   setText(byId("model-size"), `${count(scene.parameters)} parameters`);
   paintedThumbnails = null;

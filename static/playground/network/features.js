@@ -50,7 +50,7 @@ export function featureRow({ tile, label, feature, x, y }, hasHidden) {
       onclick: () => placeFeature(formula, [...state.settings.features, ...state.settings.wide].includes(formula) ? null : "features"),
       ...(picture ? spotlights({ label, picture }) : {}),
     },
-    canvas,
+    picture ? canvas : h("small", { "aria-hidden": "true" }, slots ? "abc" : "123"),
   );
   const open = { class: "link", "data-key": `slots ${formula}`, title: "See the weight of every slot" };
   const route = {
@@ -63,7 +63,7 @@ export function featureRow({ tile, label, feature, x, y }, hasHidden) {
   };
   const row = h(
     "div",
-    { class: `feature${used ? "" : " unused"}${label.length > 10 ? " long" : ""}` },
+    { class: `feature${used ? "" : " unused"}` },
     h(
       "div",
       { class: "name" },

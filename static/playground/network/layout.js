@@ -56,7 +56,7 @@ export function layOut(scene, spare, room, usedOnly) {
   const lane = rowAt(tallest) + (summarised ? NOTE : 0) + 2; // Wide features pass under the hidden layers here.
   const bottom = Math.max((features.at(-1)?.y ?? 0) + node, rowAt(tallest - 1) + node + (summarised ? NOTE : 0), bypassed ? lane + 3 : 0);
   const width = Math.floor(first + scene.layers.length * spacing + node + names);
-  return { node, spacing, features, units, firstWide, lane, width, height: bottom + FOOT };
+  return { node, spacing, longNames: longest > 10, features, units, firstWide, lane, width, height: bottom + FOOT };
 }
 
 /** @typedef {ReturnType<typeof layOut>} Layout */

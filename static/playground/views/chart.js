@@ -68,7 +68,7 @@ const pastBest = ({ best, end }) => best[0] > 0 && best[0] < 0.9 * end[0] && (en
 function flag(pen, { box }, text, x, y, tint) {
   const flipped = x > box.left + 0.62 * box.width;
   const room = flipped ? x - box.left : box.left + box.width - x;
-  write(pen, text, x + (flipped ? -6 : 6), y, { colour: tint, align: flipped ? "right" : "left", room });
+  write(pen, text, x + (flipped ? -6 : 6), y, { colour: tint, align: flipped ? "right" : "left", room, halo: colour.card });
 }
 
 /** @param {Pen} pen @param {Axes} axes @param {Frame} frame */

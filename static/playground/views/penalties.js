@@ -15,16 +15,17 @@ function draw() {
   const { histogram, zeros, reach } = penalties;
   const pen = layer.clear();
   const [base, middle, width] = [layer.height - 16, (histogram.length - 1) / 2, layer.width / histogram.length];
+  // A square root, or the bar at zero would flatten all the others.
   const tallest = Math.max(1, ...histogram, histogram[middle] + zeros);
-  const unit = (base - 16) / tallest;
+  const height = (/** @type {number} */ weights) => (base - 16) * Math.sqrt(weights / tallest);
   histogram.forEach((weights, bar) => {
     pen.fillStyle = bar === middle ? colour.edge : bar < middle ? colour.negative : colour.positive;
-    pen.fillRect(bar * width + 0.5, base, width - 1, weights && -Math.max(1, weights * unit));
+    pen.fillRect(bar * width + 0.5, base, width - 1, -height(weights + (bar === middle ? zeros : 0)));
   });
   pen.fillStyle = colour.ink;
-  pen.fillRect(middle * width + 0.5, base - histogram[middle] * unit, width - 1, -zeros * unit);
+  pen.fillRect(middle * width + 0.5, base, width - 1, -height(zeros));
   rule(pen, [0, base + 0.5, layer.width, base + 0.5], colour.edge);
-  write(pen, `count, up to ${count(tallest)}`, layer.width / 2, 7, { colour: colour.muted, size: 11 });
+  write(pen, `count to ${count(tallest)}, root scale`, layer.width / 2, 7, { colour: colour.muted, size: 11 });
   write(pen, brief(-reach), 0, base + 9, { colour: colour.muted, align: "left", size: 11 });
   write(pen, "weight", layer.width / 2, base + 9, { colour: colour.muted, size: 11 });
   write(pen, brief(reach), layer.width, base + 9, { colour: colour.muted, align: "right", size: 11 });

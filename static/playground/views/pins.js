@@ -2,6 +2,7 @@
 import { byId, fill, h } from "../../lib/dom.js";
 import { count, loss } from "../../lib/format.js";
 import { notify } from "../../lib/overlays.js";
+import { recall, remember } from "../../lib/storage.js";
 import { photograph } from "../map/map.js";
 import { openRun, runOnShow, same } from "../run.js";
 import { state, update, watch } from "../store.js";
@@ -18,7 +19,7 @@ const settingsNow = () => /** @type {Spec} */ ({ ...state.start, ...state.curren
 /** @param {Pin[]} pins */
 function keep(pins) {
   update({ pins });
-  sessionStorage.setItem("pins", JSON.stringify(pins));
+  remember("pins", pins);
 }
 
 export function pinRun() {
@@ -55,7 +56,7 @@ function label(pin) {
 const figures = ({ epoch, train, validation }) => [
   h("span", {}, `Training ${loss(train.loss)}`),
   h("b", { class: "validation-figure" }, `Validation ${loss(validation?.loss)}`),
-  h("small", {}, `Epoch ${count(epoch)}`),
+  h("span", { class: "muted" }, `Epoch ${count(epoch)}`),
 ];
 
 /** @param {Pin} pin */
@@ -89,7 +90,7 @@ function mountComparison(view) {
 
 // JSON has no NaN, which stands for a missing validation loss.
 const revive = (/** @type {Pin} */ pin) => ({ ...pin, losses: pin.losses.map((value) => value ?? NaN) });
-update({ pins: JSON.parse(sessionStorage.getItem("pins") ?? "[]").map(revive) });
+update({ pins: (recall("pins") ?? []).map(revive) });
 
 byId("pin").onclick = pinRun;
 addTab("model", { id: "compare", label: "Compare", when: () => state.pins.length > 0, mount: mountComparison });
