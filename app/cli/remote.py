@@ -10,6 +10,7 @@ import httpx
 
 from descent_lab.engine.errors import InputError
 
+TIMEOUT = httpx.Timeout(300, connect=10)
 LONGEST_PAUSE = 0.5  # Between polls.
 
 
@@ -23,11 +24,12 @@ class Remote:
             raise InputError("--token", "A token has only plain letters, digits and signs.")
         self.url = url if "://" in url else f"http://{url}"
         self.headers = {"authorization": f"Bearer {token.strip()}"} if token else {}
-        self.http = httpx.Client(headers=self.headers, timeout=httpx.Timeout(300, connect=10))
+        self.certificates = httpx.create_ssl_context()  # Slow to load, so loaded once.
 
     def ask(self, method: str, path: str, **options: Any) -> httpx.Response:
+        options |= {"headers": self.headers, "verify": self.certificates, "timeout": TIMEOUT}
         try:
-            reply = self.http.request(method, f"{self.url.rstrip('/')}/api/{path}", **options)
+            reply = httpx.request(method, f"{self.url.rstrip('/')}/api/{path}", **options)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise ServerError(f"Cannot reach {self.url}: {error}") from None
         if reply.is_success:
