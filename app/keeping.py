@@ -30,6 +30,7 @@ NO_ROWS = (
     "The file holds none of the rows of '{name}', so the run can predict but cannot be trained again. "
     "Upload that table and import this file again."
 )
+OTHER_ROWS = "The built-in data here is not what this run was trained on, so it can only predict."
 
 
 class ImportedRun(Run):
@@ -85,6 +86,8 @@ def import_run(services: Services, caller: Caller, raw: bytes) -> ImportedRun:
     if data:  # Without its table it gets an id that is no upload's, so that it cannot meet other rows.
         spec = spec.but(dataset=dataset or new_id())
     again = spec
+    if not data and not kept.problem:
+        notes.append(OTHER_ROWS)
     if data and dataset is None:
         notes.append((SEEN_ONLY if seen_rows else NO_ROWS).format(name=data.name))
         again = spec.but(dataset=seen_rows or spec.dataset, samples=None, train_share=1, drawn=(), erased=())
@@ -102,12 +105,8 @@ def import_run(services: Services, caller: Caller, raw: bytes) -> ImportedRun:
         if made := seen_rows or (dataset if table is None else None):
             services.uploads.delete(caller, made)
         raise
-    reopen = again.model_dump(mode="json") | {"changes": [change.model_dump() for change in changes]}
-    if run.status == "cancelled":
-        reopen["epochs"] = run.epoch
-    return ImportedRun(
-        **dict(run), reopen=reopen | {"batch": run.batch} if kept.problem else None, notes=notes
-    )
+    reopen = run.model_copy(update={"spec": again, "changes": changes}).request() if kept.problem else None
+    return ImportedRun(**dict(run), reopen=reopen, notes=notes)
 
 
 def same_table(

@@ -30,6 +30,8 @@ def figure_text(number: float) -> str:
 def setting_text(name: str, value: Any) -> str:
     if name in ("drawn", "erased", "weights"):
         return f"{len(value):,} {'set by hand' if name == 'weights' else 'rows'}"
+    if name == "train_share":
+        return f"{100 * value:g}%"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
@@ -55,7 +57,6 @@ def render_report(kept: Kept, *, points: bool = True, imported: bool = False) ->
     except InputError as error:
         no_map = error.cause
     data_name = kept.source.name if kept.source else spec.dataset
-    request = spec.model_dump(mode="json") | {"changes": [change.model_dump() for change in run.changes]}
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["figure"] = figure_text
     template = environment.from_string(
@@ -70,7 +71,7 @@ def render_report(kept: Kept, *, points: bool = True, imported: bool = False) ->
         loss_name=LOSS_NAMES[str(spec.loss)],
         settings=titled(dict(spec) | {"dataset": data_name}),
         changes=[(change, titled(change.settings | {"weights": change.weights})) for change in run.changes],
-        request=json.dumps(request | {"batch": run.batch}, ensure_ascii=False),
+        request=json.dumps(run.request(), ensure_ascii=False),
         figures=figures,
         held=held,
         no_map=no_map,

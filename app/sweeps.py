@@ -38,6 +38,12 @@ class SweepJob:
         return SweepReply.model_construct(id=self.id, **dict(self.sweep.summary()))
 
 
+def footprint(job: SweepJob) -> int:
+    """In runs, or their equal in memory."""
+    plan = job.sweep.plan
+    return job.sweep.done + 3 * len(plan.values) + len(plan.request.model_dump_json()) // 100 + 20
+
+
 class Sweeps:
     """The pool serves short slices in order of arrival, and an owner has one per core waiting at most.
 
@@ -51,11 +57,7 @@ class Sweeps:
         self.cluster = Cluster(settings.dask_scheduler) if settings.dask_scheduler else None
         self.cluster_work = settings.dask_from_seconds * WORK_PER_SECOND
         self.running: dict[str, SweepJob] = {}
-        self.ended: TTLCache[str, SweepJob] = TTLCache(
-            KEPT_RUNS,
-            KEPT_SECONDS,
-            getsizeof=lambda job: job.sweep.done + 3 * len(job.sweep.plan.values) + 50,
-        )
+        self.ended: TTLCache[str, SweepJob] = TTLCache(KEPT_RUNS, KEPT_SECONDS, getsizeof=footprint)
         self._pool = ThreadPoolExecutor(CORES, "sweep", lower_priority, (10,))
         self._turns: WeakValueDictionary[tuple[str, Executor], asyncio.Semaphore] = WeakValueDictionary()
 

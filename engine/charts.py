@@ -96,13 +96,10 @@ def map_figure(model: Model, problem: Problem, plane: Plane, *, points: bool = T
     parts += [("Validation", "diamond", palette.VALIDATION, range(size, len(truths)))]
     for name, symbol, colour, part in parts if points else ():
         rows = [row for row in part[:MOST_POINTS] if not np.isnan(places[0][row] + places[1][row])]
-        fill = (
-            {"color": colour}
-            if grid.y is None
-            else {"color": truths[rows].tolist(), "coloraxis": "coloraxis"}
-        )
-        outline = {"width": 1, "color": "#ffffff" if grid.y is None else colour}
-        marker = {"symbol": symbol, "size": 7, "line": outline, **fill}
+        shaded = {"color": truths[rows].tolist(), "colorscale": scale, "cmin": low, "cmax": high}
+        fill = {"color": colour} if grid.y is None else shaded
+        outline = {"width": 1, "color": colour if grid.y and name == "Training" else "#ffffff"}
+        marker = {"symbol": symbol, "size": 8, "line": outline, **fill}
         x, y = (axis[rows].tolist() for axis in places)
         data.append({"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, "marker": marker})
     bar = {"title": {"text": plain(title), "side": "right"}, "thickness": 12, "outlinewidth": 0, **ticks}

@@ -22,3 +22,4 @@ MAX_WORK = 1e13
 MAX_SWEEP_CELLS = 1_000
 MAX_SWEEP_RUNS = 20_000
 MAX_SWEEP_WORK = 3e13
+MAX_SWEEP_LISTING = 20_000_000  # Characters of varied values, summed over the runs.

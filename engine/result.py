@@ -47,6 +47,12 @@ class Result(BaseModel):
             **more,
         )
 
+    def request(self) -> dict[str, Any]:
+        """What to ask for to get this very run again."""
+        fields = self.model_dump(mode="json", include={"changes", "batch"})
+        cut_short = {"epochs": self.epoch} if self.status in ("running", "cancelled") else {}
+        return self.spec.model_dump(mode="json") | cut_short | fields
+
     def history_csv(self) -> str:
         columns = dict(self.history)
         return to_csv(columns, zip(*columns.values(), strict=True))

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Literal, Self
 
 import numpy as np
@@ -76,8 +76,13 @@ class RunFile(BaseModel):
         if data and table is not None and fingerprint_of(table) != data.fingerprint:
             raise InputError("data", f"These are not the rows of '{data.name}' that the run was trained on.")
         with damage_in("data"):
-            if data is None or table is not None:
-                kept.attach(table if data else None)
+            if data is None:
+                with suppress(
+                    InputError
+                ):  # Another version may have made other rows. The model still predicts.
+                    kept.attach(None)
+            elif table is not None:
+                kept.attach(table)
             elif data.holds == "seen":
                 kept.attach_seen(data.table())
         return kept

@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import Field
 
 from descent_lab.engine import limits
+from descent_lab.engine.errors import InputError
 from descent_lab.engine.problem import Uploads
 from descent_lab.engine.spec import Change, Changes, Spec
 from descent_lab.engine.trainer import Status, Trainer
@@ -35,6 +36,8 @@ class Scripted(Trainer):
     @classmethod
     def start(cls, request: RunRequest, uploads: Uploads | None = None, check: Check | None = None) -> Self:
         """A run that is too large, or that `check` refuses, is refused before any of it is computed."""
+        if request.batch and request.epochs == limits.MAX_EPOCHS:
+            raise InputError("batch", f"No batch can follow epoch {limits.MAX_EPOCHS:,}, which is the limit.")
         workload = Workload(request.spec, request.changes, uploads)
         workload.check_work()
         if check:
@@ -51,4 +54,7 @@ class Scripted(Trainer):
         spec = self.spec
         self.spec = spec.model_copy(update={"epochs": spec.epochs + 1})  # `advance` stops at the spec's end.
         self.advance((spec.epochs, self.stop_batch), seconds)
-        self.spec = spec
+        if self.epoch > spec.epochs:  # The last epoch had no more batches than that, so it is whole.
+            self.stop_batch = 0
+        else:
+            self.spec = spec

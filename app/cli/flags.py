@@ -13,7 +13,7 @@ from descent_lab.engine.errors import InputError
 from descent_lab.engine.spec import Spec
 
 SpecFile = Annotated[
-    Path | None, typer.Argument(metavar="[SPEC_FILE]", help="The request as JSON or YAML. Flags win over it.")
+    Path | None, typer.Argument(metavar="SPEC_FILE", help="The request as JSON or YAML. Flags win over it.")
 ]
 DataFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A table of your own: CSV, TSV or a workbook.")

@@ -11,6 +11,7 @@ from descent_lab.app.errors import Refusal
 from descent_lab.app.keeping import keep
 from descent_lab.app.services import Using
 from descent_lab.app.store.runs import Run, RunSummary
+from descent_lab.engine.errors import InputError
 from descent_lab.engine.limits import MAX_ROWS
 from descent_lab.engine.model import Predictions
 from descent_lab.engine.plane import Plane
@@ -137,10 +138,11 @@ async def read_grid(
     def work() -> PredictionGrid:
         kept = keep(services, caller, stored)
         problem = kept.with_data()
-        held = {
-            problem.seen.column(name, "hold").name: value
-            for name, _, value in (h.partition("=") for h in hold)
-        }
+        held = {}
+        for name, _, value in (text.partition("=") for text in hold):
+            if not value:
+                raise InputError("hold", "Write column=value, such as beds=3.")
+            held[problem.seen.column(name, "hold").name] = value
         return PredictionGrid.of(kept.model, problem, Plane.of(problem, axes, held), cells)
 
     return await services.workers.slow(caller.owner, work)

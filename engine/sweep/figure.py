@@ -109,7 +109,7 @@ def curves(summary: Summary) -> Figure:
                 "yaxis": "y2",
                 "mode": "markers+text",
                 "name": "Diverged" if any(cell.diverged for cell in cells) else "Failed",
-                "text": [f"{cells[i].diverged + cells[i].failed} of {len(cells[i].runs)}" for i in troubled],
+                "text": [f"{cells[i].diverged + cells[i].failed}/{len(cells[i].runs)}" for i in troubled],
                 "textposition": "bottom center",
                 "cliponaxis": False,
                 "marker": {"symbol": "x", "size": 11, "color": palette.NEGATIVE},

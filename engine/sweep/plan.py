@@ -69,10 +69,12 @@ class Plan:
         return self._filled[cell].model_copy(update={"seed": seed, "data_seed": data_seed})
 
     def _parse(self, values: dict[str, Any]) -> Spec:
+        """The cells share the rest of the spec, which may hold thousands of drawn rows."""
         try:
-            return self.request.spec.but(**values)
+            checked = Spec.parse(values)
         except InputError as error:
             raise in_cell(error, values) from None
+        return self.request.spec.model_copy(update={name: getattr(checked, name) for name in values})
 
     def _check_work(self) -> None:
         """Called cell by cell, so that a sweep far too large is refused without preparing all its data."""
@@ -102,6 +104,12 @@ def check_size(request: SweepRequest) -> None:
     if cells > limits.MAX_SWEEP_CELLS:
         raise InputError(
             "vary", f"This sweep has {cells:,} cells, and the limit is {limits.MAX_SWEEP_CELLS:,}."
+        )
+    listed = runs * sum(len(json.dumps(values)) / len(values) for values in request.vary.values())
+    if listed > limits.MAX_SWEEP_LISTING:
+        cause = f"Each run lists its values, which would come to {listed / 1e6:,.0f} MB, and the limit is"
+        raise InputError(
+            "vary", f"{cause} {limits.MAX_SWEEP_LISTING / 1e6:.0f}. Use shorter values or fewer seeds."
         )
 
 

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from support.live import Client
 from support.scripting import marked_table, ok, post_run, rows_of, upload
 
 ROWS = {"rows": [{"size": 1200, "kind": "café", "x1": 1, "x2": 2}]}
@@ -67,6 +68,14 @@ def test_revealing_one_model_shows_no_other_models_figure(me, http):
     assert export(me, second)["test"] is None
     assert export(me, post_run(me, epochs=5))["test"]["reveals"] == 1
     assert export(http, first)["test"] is None
+
+
+def test_a_reveal_on_the_page_reaches_the_stored_copy(me, server):
+    with Client(server.url, additional_headers={"authorization": me.headers["authorization"]}) as live:
+        live.do("open", spec={"dropout": 0.1}, epoch=7)
+        live.do("step", by="batch")
+        loss = live.ask("reveal")["loss"]
+    assert export(me, post_run(me, dropout=0.1, epochs=7, batch=1))["test"]["loss"] == loss
 
 
 def test_someone_elses_table_gives_no_rows(me, other):

@@ -35,6 +35,11 @@ def test_timed_changes_and_a_stop_between_epochs(me):
     assert run["train"]["loss"] != run["history"]["train_loss"][-1]
 
 
+def test_more_batches_than_an_epoch_has_finish_that_epoch(me):
+    run, whole = post_run(me, epochs=3, batch=999), post_run(me, epochs=4)
+    assert [run[name] == whole[name] for name in ("spec", "batch", "history")] == [True] * 3
+
+
 def test_polling_and_cancelling_keep_what_was_learned(me, other):
     path = f"/api/runs/{start_run(me, **ENDLESS)['id']}"
     poll(me, path, lambda run: run["epoch"] > 0)

@@ -54,7 +54,7 @@ def test_diverged_runs_are_counted_and_shown():
     assert steady.diverged == 0 < risky.diverged < lost.diverged == 15
     assert lost.validation_loss.median is None
     (marks,) = (trace for trace in results.figure().data if trace.name == "Diverged")
-    assert (marks.customdata, marks.text) == ((1, 2), (f"{risky.diverged} of 15", "15 of 15"))
+    assert (marks.customdata, marks.text) == ((1, 2), (f"{risky.diverged}/15", "15/15"))
 
 
 def test_a_lucky_survivor_does_not_make_its_cell_the_best():
@@ -109,6 +109,7 @@ def test_stopping_keeps_the_runs_that_are_done():
         ),
         ({"vary": {"l2": [0] * 40, "l1": [0] * 40}, "seeds": 1}, "vary", "1,600 cells"),
         ({"spec": {"epochs": 10**6}, "vary": {"l2": [0, 1]}, "seeds": 500}, "seeds", "the limit is 3e+13"),
+        ({"vary": {"erased": [[*range(9000)]]}, "seeds": 1000}, "vary", "shorter values"),
         ({"vary": {"l2": [0]}, "axes": {"l2": {"labels": [1, 2]}}}, "axes.l2.labels", "each of the 1"),
     ],
 )
