@@ -1,5 +1,9 @@
 """The `descent-lab` command. Heavy imports wait inside each command, so that `--help` answers at once."""
 
+import atexit
+import gc
+import sys
+
 import typer
 
 from descent_lab.app.cli.serve import serve
@@ -35,4 +39,8 @@ def bare(context: typer.Context) -> None:
 
 
 def main() -> None:
+    if SCRIPTING.keys() & sys.argv[1:2]:
+        # Searching freshly imported libraries for garbage, again and again and then at exit, finds none.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     commands()
