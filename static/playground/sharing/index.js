@@ -1,1 +1,35 @@
-export {};
+// Share, Export, and the kinds of link that are more than a spec. The work is in modules fetched on first use.
+import { byId, h } from "../../lib/dom.js";
+import { addOpener } from "../address.js";
+import { isPlaygroundLink, presentAs, presentationIn } from "./presentation.js";
+
+const menu = h("div", { popover: true, class: "menu export-menu", id: "export-menu" });
+menu.addEventListener("beforetoggle", async ({ newState }) => newState === "open" && (await import("./menu.js")).fillMenu(menu));
+
+byId("masthead-actions").append(
+  h("button", { class: "opens", popovertarget: menu.id, "data-control": "export", title: "Save this run as a picture, a file or code, or open another" }, "Export"),
+  menu,
+  h("button", { "data-control": "share", title: "Get a link, a QR code or an embed for this run", onclick: async () => (await import("./share.js")).share() }, "Share"),
+);
+
+// A link may fix how many layers there are, and leave their units free.
+for (const id of ["add-layer", "remove-layer"]) byId(id).dataset.control = "layers";
+
+addOpener(async (address) => {
+  if (isPlaygroundLink(address) || address.searchParams.has("share") || address.searchParams.has("run")) {
+    await (await import("./opening.js")).openLink(address);
+    return true;
+  }
+  presentAs(presentationIn(address));
+  return false;
+});
+
+addEventListener("paste", async ({ target, clipboardData }) => {
+  if (target instanceof Element && target.closest("input, textarea, dialog")) return;
+  const address = URL.parse(clipboardData?.getData("text").trim() ?? "");
+  if (address && /^https?:/.test(address.protocol) && (isPlaygroundLink(address) || address.hostname === "playground.tensorflow.org")) {
+    await (await import("./opening.js")).openPasted(address.href);
+  }
+});
+
+if (document.body.classList.contains("embed")) await import("./embed.js");
