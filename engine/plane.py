@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -74,7 +75,7 @@ class Plane(BaseModel, frozen=True):
             raise InputError(
                 "axes", "Choose different columns for the axes, and not the one being predicted."
             )
-        spans = [Span.of(seen.column(name, "axes")) for name in names]
+        spans = [steady_span(problem, name) for name in names]
         if problem.available is None:
             spans = [Span(name=name, low=-EXTENT, high=EXTENT) for name in names]
         elif [name.lower() for name in names] == ["longitude", "latitude"] and not any(
@@ -86,7 +87,7 @@ class Plane(BaseModel, frozen=True):
         if len(spans) == 1:
             is_number = target.classes is None
             height = (
-                Span.of(seen.column(target.name))
+                steady_span(problem, target.name)
                 if is_number
                 else Span(name="probability", low=-0.05, high=1.05)
             )
@@ -123,6 +124,16 @@ class Plane(BaseModel, frozen=True):
             )
 
         return Table(tuple(varying.get(column.name) or still(column) for column in like.columns))
+
+
+def steady_span(problem: Problem, name: str) -> Span:
+    """Drawn rows get no margin of their own, so that the axis does not creep away from under the brush."""
+    column, drawn = problem.seen.column(name, "axes"), problem.row_ids < 0
+    if column.categories is not None or drawn.all() or not drawn.any():
+        return Span.of(column)
+    span = Span.of(replace(column, values=column.values[~drawn]))
+    reach = np.append(column.values[drawn], [span.low, span.high])
+    return span.model_copy(update={"low": float(np.nanmin(reach)), "high": float(np.nanmax(reach))})
 
 
 def usual_axes(problem: Problem) -> list[str]:

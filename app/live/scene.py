@@ -12,12 +12,14 @@ from descent_lab.engine.formulas import quote
 from descent_lab.engine.network import Network
 from descent_lab.engine.plane import Plane
 from descent_lab.engine.problem import Problem
+from descent_lab.engine.tables.tictactoe import LINES
 from descent_lab.engine.trainer import Trainer
 
 UNITS_DRAWN = 8  # In each layer.
 FEATURES_WIRED = 32  # Later features are listed without their edges.
 POINTS_DRAWN = 1500  # Of each part.
 TILE_CELLS = 20
+HATCHED_SLOTS = 2500  # A finer cross is not hatched on the map.
 SUGGESTED = {
     1: ("x1", "x1^2", "x1^3", "sin(x1)"),
     2: ("x1", "x2", "x1*x2", "x1^2", "x2^2", "sin(x1)", "sin(x2)"),
@@ -47,7 +49,10 @@ def colour_range(problem: Problem) -> tuple[float, float]:
     """For regression: the value that is drawn neutral, and how far from it the colours are full."""
     values = problem.seen.column(problem.encoder.target.name).values[: problem.training.size]
     middle = float(np.median(values)) if values.min() >= 0 or values.max() <= 0 else 0.0
-    return middle, float(np.quantile(np.abs(values - middle), 0.92)) or float(np.ptp(values)) or 1.0
+    share = (
+        0.92 if problem.available is None else 0.8
+    )  # Prices have long tails, which would leave the rest pale.
+    return middle, float(np.quantile(np.abs(values - middle), share)) or float(np.ptp(values)) or 1.0
 
 
 def points(problem: Problem, plane: Plane) -> dict[str, Any]:
@@ -116,6 +121,24 @@ def suggestions(problem: Problem) -> tuple[str, ...]:
     return tuple(quote(column.name) for column in inputs if column.usable)
 
 
+def empty_cells(problem: Problem, plane: Plane) -> dict[str, Any] | None:
+    """For a cross of bins on the map's two axes: its edges, and the [across, up] bins with no training row."""
+    names = [span.name for span in plane.axes]
+    for feature in problem.encoder.features:
+        labels = [axis.label for axis in feature.axes if axis.edges]
+        if (
+            len(labels) == len(feature.axes) == 2
+            and set(labels) == set(names)
+            and feature.slots <= HATCHED_SLOTS
+        ):
+            empty = np.ones([axis.size for axis in feature.axes], bool)
+            empty.flat[list(feature.filled)] = False
+            order = 1 if labels == names else -1
+            edges = [axis.edges for axis in feature.axes[::order]]
+            return {"edges": edges, "cells": np.argwhere(empty)[:, ::order].tolist()}
+    return None
+
+
 def describe(trainer: Trainer, plane: Plane) -> dict[str, Any]:
     problem, network = trainer.problem, trainer.network
     target = problem.encoder.target
@@ -133,12 +156,17 @@ def describe(trainer: Trainer, plane: Plane) -> dict[str, Any]:
             "test": problem.test_size,
             "available": problem.available,
         },
-        "columns": [{"name": c.name, "kind": c.kind, "usable": c.usable} for c in problem.seen.columns],
+        "columns": [
+            {"name": c.name, "formula": quote(c.name), "kind": c.kind, "usable": c.usable, "unit": c.unit}
+            for c in problem.seen.columns
+        ],
+        "lines": LINES if trainer.spec.dataset == "tictactoe" and target.name == "winner" else None,
         "categories": {c.name: c.categories[:200] for c in problem.encoder.columns if c.categories},
         "target": target,
         "colours": None if target.classes else colour_range(problem),
         "plane": plane,
         "bin_edges": {name: edges for name, edges in cuts.items() if name in names},
+        "empty": empty_cells(problem, plane),
         "stepped": any(names & set(f.columns) and f.choices for f in problem.encoder.formulas),
         "points": points(problem, plane),
         "tiles": feature_tiles(problem, plane),

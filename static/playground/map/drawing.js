@@ -7,6 +7,7 @@ import { paintClasses, paintSigned } from "../../lib/pixels.js";
 /** @import { Box, Pen } from "../../lib/canvas.js" */
 /** @import { Grid } from "../../lib/pixels.js" */
 /** @import { Scene, Span } from "../types.js" */
+/** @import { TableScene } from "../tables/types.js" */
 /** @typedef {{box: Box, x: ReturnType<typeof scale>, y: ReturnType<typeof scale>, across: Span, up: Span}} Plot */
 
 export const WASH = 0.55; // The map is paler than its points, so that they stand out on their own colour.
@@ -28,6 +29,26 @@ export function marksOf({ low, high, categories, unit }, room, length) {
   return values.map((value) => [value, digits > 3 ? plain(value) : amount(value, unit)]);
 }
 
+/** The mark of a slot that no training row fills. @param {Pen} pen @param {Box} box @param {Path2D} region */
+export function hatch(pen, { left, top, width, height }, region) {
+  pen.save();
+  pen.clip(region);
+  pen.fillStyle = `${colour.card}b0`;
+  pen.fill(region);
+  for (let at = 0; at < width + height; at += 7) rule(pen, [left + at, top, left + at - height, top + height], `${colour.edge}a0`);
+  pen.restore();
+}
+
+/** @param {Pen} pen @param {Scene & TableScene} scene @param {Pick<Plot, "box" | "x" | "y">} plot */
+function hatchEmptyCells(pen, { empty }, { box, x, y }) {
+  if (!empty) return;
+  const xs = [box.left, ...empty.edges[0].slice(1, -1).map(x), box.left + box.width];
+  const ys = [box.top + box.height, ...empty.edges[1].slice(1, -1).map(y), box.top];
+  const region = new Path2D();
+  for (const [across, up] of empty.cells) region.rect(xs[across], ys[up + 1], xs[across + 1] - xs[across], ys[up] - ys[up + 1]);
+  hatch(pen, box, region);
+}
+
 /** @param {Pen} pen @param {Scene} scene @param {Plot} plot @param {number} margin The room left of the box. */
 export function drawFrame(pen, scene, { box, x, y, across, up }, margin) {
   const [right, bottom] = [box.left + box.width, box.top + box.height];
@@ -41,8 +62,10 @@ export function drawFrame(pen, scene, { box, x, y, across, up }, margin) {
     if (scene.plane.height) rule(pen, [box.left, y(value), right, y(value)], colour.line);
     write(pen, label, box.left - 5, Math.max(6, y(value)), { ...muted, align: "right", room: margin - 16 });
   }
-  for (const edge of scene.bin_edges[across.name] ?? []) rule(pen, [x(edge), box.top, x(edge), bottom], `${colour.ink}30`);
-  for (const edge of scene.bin_edges[up.name] ?? []) rule(pen, [box.left, y(edge), right, y(edge)], `${colour.ink}30`);
+  hatchEmptyCells(pen, scene, { box, x, y });
+  // The outer bins reach to the ends of the axis, so only the edges between bins are drawn.
+  for (const edge of scene.bin_edges[across.name]?.slice(1, -1) ?? []) rule(pen, [x(edge), box.top, x(edge), bottom], `${colour.ink}30`);
+  for (const edge of scene.bin_edges[up.name]?.slice(1, -1) ?? []) rule(pen, [box.left, y(edge), right, y(edge)], `${colour.ink}30`);
   const title = (/** @type {Span} */ span) => (/^x[12]$/.test(span.name) ? pretty(span.name) : span.name);
   write(pen, title(across), box.left + box.width / 2, bottom + 23, { ...muted, size: 12, room: box.width });
   pen.save();
@@ -84,16 +107,18 @@ export function placeOf({ points: { at, target, id }, target: { classes } }, { x
 /** @param {Pen} pen @param {Scene} scene @param {Plot} plot */
 export function drawPoints(pen, scene, plot) {
   const { target: values, training } = scene.points;
-  const radius = Math.max(1.7, Math.min(4.6, plot.box.width / 75, plot.box.width / (5.2 * Math.sqrt(values.length))));
-  values.forEach((value, row) => {
+  const radius = Math.max(scene.colours ? 2.1 : 1.7, Math.min(4.6, plot.box.width / 75, plot.box.width / (5.2 * Math.sqrt(values.length))));
+  const crowded = radius < 2.6; // Then training rows go on top, and rims are faint: they would grey the colours.
+  values.forEach((_, turn) => {
+    const row = crowded ? values.length - 1 - turn : turn;
+    const [value, hollow] = [values[row], row >= training];
     const [x, y] = placeOf(scene, plot, row);
-    const hollow = row >= training;
     if (!scene.colours) drawMarker(pen, x, y, { radius, hollow, tint: classColour(value), shape: value });
     else if (scene.plane.height) drawMarker(pen, x, y, { radius, hollow, tint: hollow ? colour.validation : colour.ink });
     else {
       const tint = signedColour((value - scene.colours[0]) / scene.colours[1]);
-      if (hollow) drawMarker(pen, x, y, { radius: radius + 0.6, tint: `${colour.ink}50`, rim: "transparent" });
-      drawMarker(pen, x, y, { radius, hollow, tint, rim: `${colour.ink}70` });
+      if (hollow) drawMarker(pen, x, y, { radius: radius + (crowded ? 0.3 : 0.6), tint: colour.ink + (crowded ? "28" : "50"), rim: "transparent" });
+      drawMarker(pen, x, y, { radius, hollow, tint, rim: colour.ink + (crowded ? "58" : "70") });
     }
   });
 }
