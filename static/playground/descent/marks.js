@@ -1,0 +1,83 @@
+// What is drawn over a surface: paths, labelled points and arrows, and the clock that plays them out.
+import { rule, write } from "../../lib/canvas.js";
+import { colour } from "../../lib/colours.js";
+import { drawMarker } from "../map/drawing.js";
+
+/** @import { Pen } from "../../lib/canvas.js" */
+/** @import { Axes } from "./picture.js" */
+
+const FAR = 1e5; // Pixels. A canvas gives up on lines that run much further.
+const PLAY_MS = 3000;
+
+/** @param {Axes} axes @param {number[]} point */
+export function pixelsOf({ x, y }, point) {
+  const pixels = [x(point[0]), y(point[1])];
+  const shrink = Math.max(1, ...pixels.map((value) => Math.abs(value) / FAR));
+  return pixels.map((value) => value / shrink);
+}
+
+/** A line with a bead at each point that has room for one.
+ * @param {Pen} pen @param {Axes} axes @param {number[][]} points @param {string} tint */
+export function drawPath(pen, axes, points, tint, width = 1.6) {
+  const [line, beads] = [new Path2D(), new Path2D()];
+  let last = [Infinity, 0];
+  for (const [x, y] of points.map((point) => pixelsOf(axes, point))) {
+    line.lineTo(x, y);
+    if (Math.hypot(x - last[0], y - last[1]) > 6) {
+      beads.moveTo(x, y);
+      beads.arc(x, y, 1.4 * width, 0, 2 * Math.PI);
+    }
+    last = [x, y];
+  }
+  Object.assign(pen, { strokeStyle: tint, fillStyle: tint, lineWidth: width, lineJoin: "round" });
+  pen.stroke(line);
+  pen.fill(beads);
+}
+
+/** @param {Pen} pen @param {Axes} axes @param {number[]} point
+ * @param {{label?: string, tint?: string, shape?: number, hollow?: boolean, radius?: number, below?: boolean}} style */
+export function drawPoint(pen, axes, point, { label, tint = colour.ink, radius = 5.5, below = false, ...style }) {
+  const [[x, y], { box }] = [pixelsOf(axes, point), axes];
+  drawMarker(pen, x, y, { radius, tint, ...style });
+  if (!label) return;
+  const flipped = x > box.left + 0.75 * box.width;
+  const level = y + ((below && y < box.top + box.height - 24) || y < box.top + 22 ? 13 : -12);
+  Object.assign(pen, { shadowColor: colour.card, shadowBlur: 4 });
+  write(pen, label, x + (flipped ? -7 : 7), level, { colour: tint, align: flipped ? "right" : "left", bold: true });
+  pen.shadowBlur = 0;
+}
+
+/** @param {Pen} pen @param {number[]} ends x1, y1, x2, y2 @param {string} tint */
+export function drawArrow(pen, ends, tint) {
+  const [x1, y1, x2, y2] = ends;
+  const angle = Math.atan2(y2 - y1, x2 - x1);
+  if (Math.hypot(x2 - x1, y2 - y1) < 4) return;
+  rule(pen, ends, tint, 2);
+  for (const turn of [-0.45, 0.45]) rule(pen, [x2, y2, x2 - 9 * Math.cos(angle + turn), y2 - 9 * Math.sin(angle + turn)], tint, 2);
+}
+
+/** Plays from 0 to 1, slowly at first, since the first steps are the longest. */
+export class Playback {
+  /** @param {() => void} draw */
+  constructor(draw) {
+    this.draw = draw;
+    this.share = 1;
+    this.request = 0;
+  }
+
+  start() {
+    const began = performance.now();
+    const length = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1e-9 : PLAY_MS;
+    const tick = () => {
+      this.share = Math.min(1, (performance.now() - began) / length) ** 2.5;
+      this.draw();
+      if (this.share < 1) this.request = requestAnimationFrame(tick);
+    };
+    cancelAnimationFrame(this.request);
+    this.share = 0;
+    this.request = requestAnimationFrame(tick);
+  }
+}
+
+/** How many of some rising `times` have come by `time`. @param {number[]} times @param {number} time */
+export const reached = (times, time) => times.findLastIndex((each) => each <= time) + 1;
