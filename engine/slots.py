@@ -1,6 +1,7 @@
 """Look inside a one-hot feature: which of its slots the rows fill, and what each slot has learned."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from descent_lab.engine.encoder import Encoder
 from descent_lab.engine.features import Axis, slots_of
 from descent_lab.engine.model import Model
 from descent_lab.engine.problem import Problem
+from descent_lab.engine.table import Table
 
 GRID_SIDE = 100  # A feature with more options than this along a side is only listed.
 LISTED = 50
@@ -29,7 +31,8 @@ def options(axes: tuple[Axis, ...], slot: int) -> list[Option]:
 def occupancy(problem: Problem, formula: str) -> dict[str, Any]:
     """What a formula would make of the training rows, and how many validation rows it would know nothing of."""
     seen, size = problem.seen, problem.training.size
-    encoder = Encoder.fit(seen.take(np.arange(size)), problem.encoder.target, [formula], [], standardize=True)
+    training = Table(tuple(replace(c, values=c.values[:size]) for c in seen.columns))  # Views, not copies.
+    encoder = Encoder.fit(training, problem.encoder.target, [formula], [], standardize=True)
     (feature,) = encoder.features
     inputs = {column.name: column.read(seen.column(column.name)) for column in encoder.columns}
     slots = slots_of(encoder.formulas[0], feature.axes, inputs)
