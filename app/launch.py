@@ -11,23 +11,40 @@ from alembic.util import CommandError
 from pydantic import ValidationError
 from sqlalchemy.exc import DBAPIError
 
+from descent_lab.app.callers import is_private
 from descent_lab.app.server import server_config
 from descent_lab.app.settings import Settings
+from descent_lab.app.store.classes import make_teacher_key
 from descent_lab.app.store.database import open_database
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.warmup import is_compiled
 
 
 class AnnouncingServer(uvicorn.Server):
-    url = ""
+    url = first_page = ""
     open_page = False
+    for_teachers = ""
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         if self.started:
-            print(f"Descent Lab is ready at {self.url} (Ctrl-C stops it)", flush=True)
+            print(f"Descent Lab is ready at {self.url} (Ctrl-C stops it){self.for_teachers}", flush=True)
             if self.open_page:
-                webbrowser.open(self.url)
+                webbrowser.open(self.first_page)
+
+
+def introduce_teacher_key(server: AnnouncingServer, settings: Settings) -> None:
+    """Only the key's fingerprint is stored, so a key that is made here can be shown only once."""
+    database = open_database(settings.data_dir)
+    key = None if settings.teacher_key else make_teacher_key(database)
+    database.dispose()
+    if key:
+        server.first_page = f"{server.url}class#key={key}"
+        server.for_teachers = (
+            f"\nTeachers sign in at {server.first_page}\nKeep this link: it is shown only once."
+        )
+    else:
+        server.for_teachers = f"\nTeachers sign in at {server.url}class with the teacher key. DESCENT_LAB_TEACHER_KEY sets a new one."
 
 
 def launch(options: dict[str, Any], open_page: bool) -> None:
@@ -61,7 +78,9 @@ def launch(options: dict[str, Any], open_page: bool) -> None:
     server = AnnouncingServer(server_config(settings))
     name = {"0.0.0.0": "localhost", "::": "localhost"}.get(settings.host, settings.host)
     server.url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
-    server.open_page = open_page
+    server.first_page, server.open_page = server.url, open_page
+    if not is_private(settings):
+        introduce_teacher_key(server, settings)
     with listener, suppress(KeyboardInterrupt):
         server.run([listener])
     sys.exit(0 if server.started else 1)

@@ -11,6 +11,7 @@ from fastapi import FastAPI
 
 from descent_lab.app import routes
 from descent_lab.app.assets import mount_assets
+from descent_lab.app.door import Door
 from descent_lab.app.errors import Fault, handle_errors
 from descent_lab.app.guard import MAX_MESSAGE, Guard
 from descent_lab.app.services import Services
@@ -40,6 +41,7 @@ def create_app(settings: Settings) -> FastAPI:
     mount_assets(app)
     for module in pkgutil.iter_modules(routes.__path__):
         app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
+    app.add_middleware(Door)
     app.add_middleware(Guard, allowed_hosts=settings.allowed_hosts)
     return app
 

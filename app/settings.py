@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, SecretStr
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
@@ -27,6 +27,19 @@ class Settings(BaseSettings):
     allowed_hosts: CommaList = Field(
         [], description="Host names that the server answers to, besides localhost and IP addresses."
     )
+    teacher_key: SecretStr | None = Field(
+        None,
+        min_length=12,
+        description="Lets its holder create classes. By default one is made at first start.",
+    )
+    api_keys: CommaList = Field(
+        [], repr=False, description="Keys that let scripts train and upload without being in a class."
+    )
+    open_to_all: bool = Field(False, description="Let anyone train and upload, with no class and no key.")
+    max_students: int = Field(1000, ge=1, description="The most students that one class can have.")
+    quota_person_mb: float = Field(200, gt=0, description="Megabytes that one person may store.")
+    quota_class_mb: float = Field(2000, gt=0, description="Megabytes that one class may store.")
+    quota_total_mb: float = Field(20_000, gt=0, description="Megabytes that everyone together may store.")
     lessons_dir: Path | None = Field(
         None, description="A folder of your own lessons, offered after the built-in ones."
     )

@@ -5,6 +5,8 @@ import math
 import threading
 import time
 from collections import deque
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from functools import partial
 
 from sqlalchemy.exc import OperationalError
@@ -13,7 +15,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from descent_lab.app.callers import Caller
 from descent_lab.app.errors import storage_refusal
 from descent_lab.app.live import commands, topics
-from descent_lab.app.live.session import Message, Session, error_message, text
+from descent_lab.app.live.messages import Message, error_message, text
+from descent_lab.app.live.session import Session
 from descent_lab.app.services import Services
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.plane import Plane
@@ -27,7 +30,7 @@ STALLED_SECONDS = 5  # A client that acknowledges nothing for this long is not t
 class Connection:
     def __init__(self, socket: WebSocket, services: Services, caller: Caller) -> None:
         self.socket, self.services, self.caller = socket, services, caller
-        self.session = Session(services.uploads.finder(caller), caller.check)
+        self.session = Session(services.uploads.finder(caller), caller.check_locks)
         self._in_flight: deque[tuple[int, float]] = deque()  # Unacknowledged frames, and when each was sent.
         self._round_trip = math.inf  # The quickest seen: queueing in a slow client must not widen the window.
         self._last_turn = self._last_frame = 0.0
@@ -35,10 +38,12 @@ class Connection:
         self._answering: dict[str, threading.Event] = {}
         self._tasks = asyncio.TaskGroup()
 
-    async def serve(self) -> None:
+    async def serve(self, *companions: Callable[[], Coroutine[None, None, None]]) -> None:
+        """Each companion runs for as long as the socket is open, and may end it by raising WebSocketDisconnect."""
         try:
             async with self._tasks:
-                self._tasks.create_task(self._drive())
+                for job in (self._drive, *companions):
+                    self._tasks.create_task(job())
                 await self._read()
         except* WebSocketDisconnect:
             pass
@@ -55,9 +60,13 @@ class Connection:
         except RuntimeError:  # Starlette's word for a socket that has already closed.
             raise WebSocketDisconnect from None
 
+    async def close(self, code: int, reason: str) -> None:
+        with suppress(RuntimeError):
+            await self.socket.close(code, reason)
+
     def submit(self, command: commands.Command) -> None:
         self.session.inbox.append(command)
-        self._rouse()
+        self.rouse()
 
     async def _read(self) -> None:
         while (message := await self.socket.receive())["type"] != "websocket.disconnect":
@@ -84,9 +93,9 @@ class Connection:
         on_cue = self._interval < 0.02 and now - self._last_turn > 0.7 * self._interval
         if self.session.playing and not self.session.behind:
             if on_cue or self not in self.services.crowd.training:
-                self._rouse()
+                self.rouse()
         elif was_blocked:
-            self._rouse()
+            self.rouse()
 
     @property
     def _interval(self) -> float:
@@ -132,14 +141,14 @@ class Connection:
         loop = asyncio.get_running_loop()
         self._wake = loop.create_future()
         slack = 1.03 if interval < 0.02 else 1  # Gives the browser's cue the first chance.
-        timer = loop.call_later(self._last_turn + slack * interval - now, self._rouse) if active else None
+        timer = loop.call_later(self._last_turn + slack * interval - now, self.rouse) if active else None
         try:
             await self._wake
         finally:
             if timer:
                 timer.cancel()
 
-    def _rouse(self) -> None:
+    def rouse(self) -> None:
         if self._wake and not self._wake.done():
             self._wake.set_result(None)
 

@@ -6,26 +6,26 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from pydantic_core import to_json
 
-from descent_lab.app.errors import Fault
 from descent_lab.app.live import commands
 from descent_lab.app.live.commands import Command
 from descent_lab.app.live.crowd import FULL, Pace
 from descent_lab.app.live.frames import Camera, pack
+from descent_lab.app.live.messages import Message, changes_message, error_message, text
+from descent_lab.app.live.mirror import Mirror
 from descent_lab.app.live.player import Player
 from descent_lab.app.live.report import report
 from descent_lab.app.live.scene import describe
+from descent_lab.app.live.shown import Array, Shown
 from descent_lab.engine import limits
 from descent_lab.engine.diagnosis import Steady
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.plane import Plane
 from descent_lab.engine.problem import Uploads
-from descent_lab.engine.spec import LIVE_FIELDS, Adjustment, Spec
+from descent_lab.engine.spec import Adjustment, Spec
 from descent_lab.engine.timeline import Timeline
 from descent_lab.engine.trainer import Trainer
 
-Message = str | bytes
 FRAMES_PER_REPORT = 15
 QUIET_SECONDS = 0.15  # A replay that ends within this time shows only its result.
 QUICK_WORK = 0.001 * limits.WORK_PER_SECOND
@@ -40,12 +40,17 @@ LIGHT_COMMANDS = (
 REPLACEABLE = (commands.Open, commands.Seek)  # A dragged slider sends a stream of these. The last is enough.
 
 
-def text(message: dict[str, Any]) -> str:
-    return to_json(message, inf_nan_mode="null").decode()
+class Supervisor:
+    """Has the last word on what a session does. Outside a class, anything goes."""
 
+    @property
+    def holds(self) -> bool:
+        """Whether a run that is playing must stop."""
+        return False
 
-def error_message(command_id: int, error: InputError) -> str:
-    return text({"type": "error", "id": command_id, **Fault.of(error).model_dump()})
+    def vet(self, command: Command) -> Command | None:
+        """The command to obey in its place, if any. It may raise InputError."""
+        return command
 
 
 class Session:
@@ -58,12 +63,20 @@ class Session:
         self.behind = False  # There is work to do at once.
         self.stale = False  # The client has not been sent the present moment.
         self.frames = 0
+        self.runs = 0
+        self.supervisor = Supervisor()
+        self.interrupted = False  # It was playing when the supervisor stopped it.
+        self.mirror: Mirror | None = None  # Shows another session's run in place of this one.
+        self.shown: Shown | None = None
         self._uploads, self._check = uploads, check
         self._speed: float | None = 60
         self._view = commands.View(type="view")
         self._outbox: list[Message] = []
         self._done = 0
-        self._runs = 0
+        self._asked = Spec()
+        self._scene: dict[str, Any] = {}
+        self._report: dict[str, Any] = {}
+        self._thumbnails: Array | None = None
         self._points_sent = 0
         self._announced: tuple[object, ...] = ()
         self._report_due = 0
@@ -89,16 +102,35 @@ class Session:
         player = self.player
         if player is not None:
             self.behind = False
+            if player.playing and self.supervisor.holds:
+                player.playing, self.interrupted, self.stale = False, True, True
+                player.rest()
             if self.visible:
                 before = player.trainer.moment, player.playing
                 pursuing = player.goal is not None
                 self.behind = player.move(now, self._speed)
                 self.stale |= pursuing or before != (player.trainer.moment, player.playing)
             quiet = player.goal is not None and now < self._quiet_until
-            if self.stale and may_send_frame and self.visible and not quiet:
+            if may_send_frame and self.visible and not self._reflect() and self.stale and not quiet:
                 self._show(player, pace)
         messages, self._outbox = self._outbox, []
         return messages
+
+    def say(self, message: str) -> None:
+        self._outbox.append(message)
+
+    def _reflect(self) -> bool:
+        """Send what is new in the mirror. False if it has nothing to show."""
+        mirror = self.mirror
+        if mirror is None:
+            return False
+        messages = mirror.messages({"frame": self.frames + 1, "done": self._done}, self.stale)
+        if messages is None:
+            return False
+        self._outbox += messages
+        self.frames += bool(messages)
+        self.stale = False
+        return True
 
     def _obey_waiting_commands(self) -> None:
         while self.can_obey:
@@ -106,7 +138,8 @@ class Session:
             if isinstance(command, REPLACEABLE) and self.inbox and type(self.inbox[0]) is type(command):
                 continue
             try:
-                self._obey(command)
+                if vetted := self.supervisor.vet(command):
+                    self._obey(vetted)
             except InputError as error:
                 self._outbox.append(error_message(command.id, error))
             if not isinstance(command, commands.Ask):
@@ -144,8 +177,10 @@ class Session:
         match command:
             case commands.Play():
                 player.play()
+                self.interrupted = False
             case commands.Pause():
                 player.pause()
+                self.interrupted = False
             case commands.Step():
                 player.step(command.by)
             case commands.Seek():
@@ -189,7 +224,8 @@ class Session:
         self.player, player.playing = player, command.playing
         if command.epoch or command.batch:
             player.train_to((command.epoch, command.batch))
-        self._runs += 1
+        self.runs += 1
+        self._asked, self._thumbnails, self.interrupted = command.spec, None, False
         self._points_sent, self._stepped, self._steady = 0, False, Steady()
         self._quiet_until = time.monotonic() + QUIET_SECONDS
         self._epoch_work = trainer.epoch_work()
@@ -201,12 +237,14 @@ class Session:
         scale = {"step": self.camera.step, "zero": self.camera.zero}
         scene = {
             "type": "scene",
-            "run": self._runs,
+            "run": self.runs,
             "opened_by": opened_by,
+            "asked": self._asked.model_dump(exclude_unset=True),
             "spec": trainer.spec,
             "map": scale,
         }
-        self._outbox.append(text(scene | describe(trainer, plane)))
+        self._scene = scene | describe(trainer, plane)
+        self._outbox.append(text(self._scene))
 
     def _show(self, player: Player, pace: Pace) -> None:
         trainer, tip = player.trainer, player.timeline.tip
@@ -214,23 +252,24 @@ class Session:
         state = tip.spec, tip.changes, trainer.current
         if len(self._announced) == 0 or any(a is not b for a, b in zip(state, self._announced, strict=True)):
             self._announced = state
-            current = {name: getattr(trainer.current, name) for name in LIVE_FIELDS}
-            self._outbox.append(
-                text({"type": "changes", "spec": tip.spec, "changes": tip.changes, "current": current})
-            )
+            self._outbox.append(changes_message(*state))
         pace = (
             pace if moving else pace._replace(map_cells=FULL.map_cells, thumbnail_cells=FULL.thumbnail_cells)
         )
         with np.errstate(
             all="ignore"
         ):  # Far corners of the map can overflow while the data's own rows do not.
-            self._outbox.append(self._frame(player, pace, complete=not moving or self._report_due == 0))
+            header, arrays = self._frame(player, pace, complete=not moving or self._report_due == 0)
+        self._outbox.append(pack(header, arrays))
         if not moving or self.frames >= self._report_due:
             self._report_due = self.frames + FRAMES_PER_REPORT
-            self._outbox.append(text(report(trainer, self._steady.update(trainer, moving))))
+            self._report = report(trainer, self._steady.update(trainer, moving))
+            self._outbox.append(text(self._report))
+        drawn = header, arrays, self._thumbnails, tip.history.points, self._report
+        self.shown = Shown(self._scene, self._asked, *state, *drawn)
         self.stale = False
 
-    def _frame(self, player: Player, pace: Pace, complete: bool) -> bytes:
+    def _frame(self, player: Player, pace: Pace, complete: bool) -> tuple[dict[str, Any], dict[str, Array]]:
         trainer, tip = player.trainer, player.timeline.tip
         self.frames += 1
         epoch, batch = trainer.moment
@@ -255,12 +294,12 @@ class Session:
             header["dropped"] = self.camera.dropped(trainer)
         if pace.frames_per_second < 30:
             header["crowded"] = True
-        arrays: dict[str, np.typing.NDArray[Any]] = {
+        arrays: dict[str, Array] = {
             "losses": tip.history.points[self._points_sent :],
             "weights": self.camera.weights(trainer),
             "map": self.camera.map(trainer, pace),
         }
         self._points_sent = len(tip.history.points)
         if trainer.spec.hidden and (complete or self.frames % pace.thumbnails_every == 0):
-            arrays["thumbnails"] = self.camera.thumbnails(trainer, pace)
-        return pack(header, arrays)
+            arrays["thumbnails"] = self._thumbnails = self.camera.thumbnails(trainer, pace)
+        return header, arrays

@@ -6,7 +6,22 @@ from typing import Any
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import URL, Column, DateTime, Engine, Index, MetaData, String, Table, create_engine, event
+from sqlalchemy import (
+    URL,
+    Column,
+    ColumnElement,
+    DateTime,
+    Engine,
+    Index,
+    MetaData,
+    String,
+    Table,
+    create_engine,
+    event,
+    select,
+)
+
+from descent_lab.app.callers import SHARED
 
 FILE_NAME = "descent-lab.sqlite3"
 metadata = MetaData()
@@ -40,6 +55,15 @@ def migrate(database: Engine) -> None:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
+
+
+def belongings(prefix: str) -> list[tuple[Table, ColumnElement[bool]]]:
+    """In every table with an `owner` column, the rows of owners that start so, and what their links carry."""
+    shares = metadata.tables["shares"]
+    carried = select(SHARED + shares.c.id).where(shares.c.owner.startswith(prefix)).correlate(None)
+    owned = [table for table in reversed(metadata.sorted_tables) if "owner" in table.c]
+    owned.sort(key=lambda table: table is shares)  # Last, for those who delete in this order.
+    return [(table, table.c.owner.startswith(prefix) | table.c.owner.in_(carried)) for table in owned]
 
 
 def owned_table(name: str, *columns: Column[Any]) -> Table:

@@ -9,9 +9,10 @@ from cachetools import LRUCache
 from pydantic import BaseModel, Field
 from sqlalchemy import Column, ColumnElement, Engine, LargeBinary, Text, select
 
-from descent_lab.app.callers import Caller, new_id
+from descent_lab.app.callers import SHARED, Caller, new_id
 from descent_lab.app.errors import Refusal
 from descent_lab.app.store.database import now, owned_table
+from descent_lab.app.store.quotas import Quotas
 from descent_lab.engine import table as tables
 from descent_lab.engine.problem import Uploads
 from descent_lab.engine.reading import Reading, ReadOptions
@@ -100,8 +101,8 @@ def missing() -> Refusal:
 
 
 class UploadStore:
-    def __init__(self, database: Engine) -> None:
-        self.database = database
+    def __init__(self, database: Engine, quotas: Quotas) -> None:
+        self.database, self.quotas = database, quotas
         self._tables: LRUCache[str, Table] = LRUCache(
             CACHE_BYTES, lambda table: min(CACHE_BYTES, 10_000 + 8 * len(table) * len(table.columns))
         )
@@ -112,7 +113,9 @@ class UploadStore:
         dataset = description.dataset
         cells = b"".join(column.values.astype("<f8").tobytes() for column in reading.table.columns)
         row = {"id": dataset.id, "owner": owner, "created_at": dataset.created_at.replace(tzinfo=None)}
-        row |= {"description": description.model_dump_json(), "cells": zlib.compress(cells, 1), "file": file}
+        text, cells = description.model_dump_json(), zlib.compress(cells, 1)
+        self.quotas.claim(owner, len(text) + len(cells) + len(file))
+        row |= {"description": text, "cells": cells, "file": file}
         with self.database.begin() as connection:
             connection.execute(uploads.insert(), row)
         with self._lock:
@@ -126,6 +129,8 @@ class UploadStore:
         with self.database.begin() as connection:
             if (row := connection.execute(query).first()) is None:
                 raise missing()
+            payer = caller.owner if owner.startswith(SHARED) else owner
+            self.quotas.claim(payer, len(row.description) + len(row.cells))
             description = Description.model_validate_json(row.description)
             description.dataset.id = new_id()
             fields = {"id": description.dataset.id, "owner": owner, "created_at": now(), "file": b""}
@@ -190,6 +195,11 @@ class UploadStore:
             connection.execute(uploads.delete().where(uploads.c.id == upload_id))
         with self._lock:
             self._tables.pop(upload_id, None)
+
+    def forget(self) -> None:
+        """Drop every table from memory, since some have been erased from the database."""
+        with self._lock:
+            self._tables.clear()
 
     def _check_owner(self, caller: Caller, upload_id: str) -> None:
         owner = self.owner_of(upload_id)

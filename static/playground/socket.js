@@ -8,6 +8,10 @@ import { afterRedraw, boot, state, tell, update } from "./store.js";
 
 const STEERING = ["open", "play", "pause", "step", "seek"];
 const RETRY_MS = [200, 500, 1000, 2000];
+const TURNED_AWAY = [4401, 4403]; // Trying again would not help.
+
+/** The code of the class that this page is the teacher's playground for. */
+export const taught = new URLSearchParams(location.search).get("class");
 
 /** @type {WebSocket} */
 let socket;
@@ -49,8 +53,7 @@ function receive(message) {
     case "scene": {
       staged.scene = message;
       if (message.opened_by === null) return;
-      const asked = unanswered.get(message.opened_by)?.command.spec ?? state.asked;
-      staged = { scene: message, asked, start: message.spec, changes: [], report: null, thumbnails: null };
+      staged = { scene: message, asked: message.asked, start: message.spec, changes: [], report: null, thumbnails: null };
       return;
     }
     case "changes": {
@@ -104,7 +107,7 @@ afterRedraw(() => {
 
 /** @param {() => object[]} catchUp The commands that bring a fresh connection to where the page is. */
 export function connect(catchUp) {
-  socket = new WebSocket(socketAddress("ws"));
+  socket = new WebSocket(socketAddress(taught ? `ws?class=${encodeURIComponent(taught)}` : "ws"));
   socket.binaryType = "arraybuffer";
   socket.onmessage = ({ data }) => (typeof data === "string" ? receive(JSON.parse(data)) : receiveFrame(unpack(data)));
   socket.onopen = () => {
@@ -113,7 +116,8 @@ export function connect(catchUp) {
     for (const { command } of unanswered.values()) transmit(command);
     update({ offline: false });
   };
-  socket.onclose = () => {
+  socket.onclose = ({ code, reason }) => {
+    if (TURNED_AWAY.includes(code)) return tell("turned-away", reason);
     // Asking again could count one look at the test rows twice.
     for (const [id, { command }] of unanswered) if (command.topic === "reveal") take(id)?.resolve(null);
     update({ offline: true });

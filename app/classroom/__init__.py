@@ -1,0 +1,1 @@
+"""Classes: what the teacher has set (state, room), students' work (bench, desk), the wall and challenges."""
