@@ -5,6 +5,7 @@ from typing import Annotated
 
 import segno
 from fastapi import APIRouter, Body, Depends, Query, Request, Response
+from pydantic import BaseModel, Field
 
 from descent_lab.app.assets import page
 from descent_lab.app.callers import ANONYMOUS, Asking
@@ -17,6 +18,10 @@ from descent_lab.engine.trainer import Trainer
 
 router = APIRouter(tags=["sharing"])
 MAX_QR_LENGTH = 2000
+
+
+class Audience(BaseModel):
+    open_to_all: bool = Field(description="If false, a link opens only for those in a class or with a key.")
 
 
 async def store_of(services: Using) -> ShareStore:
@@ -64,6 +69,12 @@ async def read_share(share_id: str, shares: Shares, services: Using, caller: Ask
 async def delete_share(share_id: str, shares: Shares, services: Using, caller: Asking) -> None:
     """Remove a link for good, with its copy of the table."""
     await services.workers.slow(caller.owner, lambda: shares.delete(caller, share_id))
+
+
+@router.get("/api/sharing")
+async def read_audience(services: Using) -> Audience:
+    """Who can open a link to this server."""
+    return Audience(open_to_all=services.settings.open_to_all)
 
 
 @router.get("/api/qr.svg", **gives("image/svg+xml"))

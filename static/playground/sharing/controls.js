@@ -4,7 +4,7 @@ import { boot } from "../store.js";
 
 /** @import { Presentation } from "./presentation.js" */
 
-const MODEL = { hidden: "Layers and units", layers: "Number of layers", weights: "Editing weights" };
+const MODEL = { hidden: "Layers and units", layers: "Number of layers", weights: "Editing weights", draw: "Drawing points", upload: "Uploading data", columns: "Choosing columns" };
 const BUTTONS = { train: "Train", step: "Step", reset: "Reset", speed: "Speed", timeline: "Timeline", hard: "Hard boundary", pin: "Pin to compare", test: "Test score", remedies: "Remedies", export: "Export", share: "Share" };
 const VIEWS = { model: "Network", chart: "Loss chart", diagnosis: "Diagnosis" };
 

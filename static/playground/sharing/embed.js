@@ -1,8 +1,11 @@
 // What the embedded view adds to the run bar: a way out to the full page, and in a small frame, a way to the settings.
+import { request } from "../../lib/api.js";
 import { all, byId, h } from "../../lib/dom.js";
 import { addressOf } from "../address.js";
 import { restrict } from "../restrictions.js";
 import { runOnShow } from "../run.js";
+import { state } from "../store.js";
+import { showBanner } from "./banner.js";
 import { presentationQuery, presented } from "./presentation.js";
 
 // A framed page may get no cookie, and then one reader's looks at the test rows cannot be told from another's.
@@ -11,6 +14,13 @@ restrict("embed", { hidden: ["test"] });
 const settings = h("button", { class: "quiet", id: "show-settings", "aria-pressed": "false", title: "Show the settings in place of the network" }, "Settings");
 settings.onclick = () => (settings.ariaPressed = String(byId("main").classList.toggle("setting")));
 
-const aim = () => (full.href = `./${addressOf(runOnShow(), presentationQuery(presented))}`);
-const full = h("a", { class: "full-page", href: "./", target: "_blank", title: "Open this run on a page of its own", onpointerdown: aim, onclick: aim }, "Descent Lab ↗");
+const asked = `./${location.search}${location.hash}`;
+const aim = () => (full.href = state.frame ? `./${addressOf(runOnShow(), presentationQuery(presented))}` : asked);
+const full = h("a", { class: "full-page", href: asked, target: "_blank", title: "Open this run on a page of its own", onpointerdown: aim, onclick: aim }, "Descent Lab ↗");
 all(".transport")[0].append(settings, full);
+
+request("api/sharing").catch(({ status }) => {
+  if (status !== 401) return;
+  document.body.classList.add("shut-out");
+  showBanner("This server is for its classes, and cannot tell who you are inside another site's page.", h("a", { href: asked, target: "_blank" }, "Open it in its own tab"));
+});

@@ -1,6 +1,7 @@
 // Share, Export, and the kinds of link that are more than a spec. The work is in modules fetched on first use.
 import { byId, h } from "../../lib/dom.js";
 import { addOpener } from "../address.js";
+import { allowed } from "../restrictions.js";
 import { isPlaygroundLink, presentAs, presentationIn } from "./presentation.js";
 
 const menu = h("div", { popover: true, class: "menu export-menu", id: "export-menu" });
@@ -25,11 +26,17 @@ addOpener(async (address) => {
 });
 
 addEventListener("paste", async ({ target, clipboardData }) => {
-  if (target instanceof Element && target.closest("input, textarea, dialog")) return;
+  if (target instanceof Element && target.closest("input:not([type=range]), textarea, dialog")) return;
   const address = URL.parse(clipboardData?.getData("text").trim() ?? "");
-  if (address && /^https?:/.test(address.protocol) && (isPlaygroundLink(address) || address.hostname === "playground.tensorflow.org")) {
-    await (await import("./opening.js")).openPasted(address.href);
-  }
+  if (address && isPlaygroundLink(address) && allowed("export")) await (await import("./opening.js")).openPasted(address.href);
+});
+
+// It listens first, or a run file would be taken for a table.
+document.addEventListener("drop", async (event) => {
+  const [file] = event.dataTransfer?.files ?? [];
+  if (!file?.name.endsWith(".json") || !allowed("export")) return;
+  event.preventDefault();
+  await (await import("./opening.js")).openFile(file);
 });
 
 if (document.body.classList.contains("embed")) await import("./embed.js");

@@ -43,7 +43,7 @@ async function openPlaygroundLink(url) {
 
 /** @param {URL} address */
 export async function openLink(address) {
-  if (isPlaygroundLink(address) || address.hostname === "playground.tensorflow.org") return openPlaygroundLink(address.href);
+  if (isPlaygroundLink(address)) return openPlaygroundLink(address.href);
   const [share, run] = ["share", "run"].map((name) => address.searchParams.get(name));
   if (share === "" || run === "") throw new Refusal({ cause: "It has been cut short before its id. Copy the whole link." });
   if (run) await (await import("./watching.js")).watchRun(run);
@@ -65,7 +65,7 @@ export async function openPasted(text) {
 }
 
 /** @param {File} file */
-async function openFile(file) {
+export async function openFile(file) {
   const response = await fetch("api/import/run", { method: "POST", body: file, headers: { "content-type": "application/json" } }).catch(() => {
     throw new Refusal({ cause: "The file could not be sent. Check the connection, and that it is under 32 MB." });
   });
@@ -106,7 +106,7 @@ export function offerToOpen() {
     h("form", { onsubmit },
       h("label", { for: link.id }, "A link from TensorFlow Playground or Descent Lab"),
       h("div", { class: "with-button" }, link, h("button", { type: "submit", class: "primary" }, "Open")),
-      h("small", {}, "You can also paste a TensorFlow Playground link straight onto the page."),
+      h("small", {}, "You can also paste a TensorFlow Playground link, or drop a run file, straight onto the page."),
     ),
     h("section", {}, h("label", { for: file.id }, "A run file from Export"), file),
     fault,

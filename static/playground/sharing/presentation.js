@@ -9,7 +9,11 @@ import { state, update, watch } from "../store.js";
 export let presented = { hidden: [], locked: [] };
 
 /** TensorFlow Playground keeps its settings after the #, where we keep only these three. @param {URL} address */
-export const isPlaygroundLink = ({ hash }) => hash.includes("=") && !/^#(drawn|erased|changes)=/.test(hash);
+export const isPlaygroundLink = ({ hash, hostname }) =>
+  hostname === "playground.tensorflow.org" || (hash.includes("=") && !/^#(drawn|erased|changes)=/.test(hash));
+
+/** Whoever may not change the features may not add one by these other ways. @param {string[]} controls */
+const withFeatureTools = (controls) => (controls.includes("features") ? [...controls, "wide", "cross-builder", "line-crosses"] : controls);
 
 /** @param {URL} address @returns {Presentation} */
 export function presentationIn({ searchParams: query }) {
@@ -26,7 +30,7 @@ export function presentationQuery({ hidden, locked, hard }) {
 /** @param {Presentation} presentation */
 export function presentAs(presentation) {
   presented = presentation;
-  restrict("link", presentation);
+  restrict("link", { hidden: withFeatureTools(presentation.hidden), locked: withFeatureTools(presentation.locked) });
   if (presentation.hard) update({ hard: true });
   const query = presentationQuery(presentation);
   for (const name of ["hide", "lock", "hard"]) keepInAddress(name, query.get(name));

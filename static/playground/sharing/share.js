@@ -28,6 +28,15 @@ function reasonToStore(run) {
   return addressOf(run).length > LONGEST_ADDRESS ? "This run has too many changes or features to fit in a link." : "";
 }
 
+/** Who cannot open the link, if anyone. @param {boolean} openToAll */
+function audienceWarning(openToAll) {
+  const caution = (/** @type {string[]} */ [fact, before, code, after]) => h("p", { class: "caution" }, h("b", {}, fact), before, h("code", {}, code), after);
+  if (LOOPBACK.test(location.hostname)) {
+    return caution(["This link works only on this computer.", " To reach others, start the server with ", "--host 0.0.0.0", " and open this page by the computer's network address."]);
+  }
+  return !openToAll && caution(["Only people who have joined a class here can open it.", " For anyone else, and for an embed on another site, the server needs ", "DESCENT_LAB_OPEN_TO_ALL=true", "."]);
+}
+
 /** @param {string} address From its "?" on. */
 function linkPanel(address) {
   const [link, embedded] = ["./", "embed"].map((page) => new URL(page + address, location.href).href);
@@ -67,7 +76,7 @@ async function listStored(place, onDelete) {
 }
 
 export async function share() {
-  if (state.playing) await pause();
+  const [{ open_to_all }] = await Promise.all([request("api/sharing"), state.playing && pause()]);
   const run = runOnShow();
   const [key, reason] = [JSON.stringify(run), reasonToStore(run)];
   let presentation = presented;
@@ -108,9 +117,7 @@ export async function share() {
     "Share this run",
     { width: 720, class: "sharing" },
     h("p", {}, `It opens with the same data, settings and weights, ${run.epoch ? `at epoch ${count(run.epoch)}` : "ready to train"}${changed}.`),
-    LOOPBACK.test(location.hostname) &&
-      h("p", { class: "caution" }, h("b", {}, "This link works only on this computer. "), "To reach others, start the server with ",
-        h("code", {}, "--host 0.0.0.0"), " and open this page by the computer's network address."),
+    audienceWarning(open_to_all),
     reason && h("p", { class: "caution" }, `${reason} It is kept on this server until you delete the link here.`),
     panel,
     controlChooser(presentation, (chosen) => {
