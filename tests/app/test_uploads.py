@@ -13,6 +13,13 @@ HOMES = "size;town;price\n" + "".join(
 FIRST, SECOND = ({"authorization": f"Bearer uploader-{number}"} for number in (1, 2))
 
 
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """It admits visitors from other machines, each of whom is an owner."""
+    with Server(tmp_path_factory.mktemp("uploads"), open_to_all=True) as running:
+        yield running
+
+
 def upload(http, content=HOMES, name="homes.csv", headers=None, **options):
     form = {"options": json.dumps(options)} if options else {}
     return http.post("/api/datasets", files={"file": (name, content)}, data=form, headers=headers)
@@ -42,17 +49,17 @@ def test_an_upload_is_described_and_gives_the_same_fit_as_the_clean_file(http):
     assert fit(http, dataset["id"]) == fit(http, clean["id"])
 
 
-def test_uploads_and_deletions_survive_a_crash(tmp_path):
-    with Server(tmp_path) as server:
-        kept, deleted = (upload(server.http).json() for _ in range(2))
-        before = fit(server.http, kept["id"])
-        server.http.delete(f"/api/datasets/{deleted['id']}").raise_for_status()
-        server.kill()
-        server.start()
-        assert server.http.get("/api/datasets").json() == [kept]
-        assert fit(server.http, kept["id"]) == before
-        again = server.http.post(f"/api/datasets/{kept['id']}/reread", json={"target": "town"})
-        assert again.json()["task"] == "classification"
+def test_uploads_and_deletions_survive_a_crash(server, http):
+    kept, deleted = (upload(http).json() for _ in range(2))
+    before = fit(http, kept["id"])
+    http.delete(f"/api/datasets/{deleted['id']}").raise_for_status()
+    server.kill()
+    server.start()
+    assert http.get("/api/datasets").json()[0] == kept
+    assert http.get(f"/api/datasets/{deleted['id']}").status_code == 404
+    assert fit(http, kept["id"]) == before
+    again = http.post(f"/api/datasets/{kept['id']}/reread", json={"target": "town"})
+    assert again.json()["task"] == "classification"
 
 
 def test_ids_are_random_and_owe_nothing_to_the_file(http):

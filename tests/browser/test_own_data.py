@@ -4,7 +4,10 @@ import uuid
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from openpyxl import Workbook
 from playwright.sync_api import expect
+
+from support.server import Server
 
 MARKUP = "<img src=x onerror=alert(1)>"
 ROWS = [
@@ -19,6 +22,13 @@ SEND = """([type, text]) => {
     const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
     document.body.dispatchEvent(new (type === "paste" ? ClipboardEvent : DragEvent)(type, options));
 }"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """It admits visitors from other machines, each of whom is an owner."""
+    with Server(tmp_path_factory.mktemp("uploads"), open_to_all=True) as running:
+        yield running
 
 
 @pytest.fixture
@@ -98,3 +108,19 @@ def test_a_table_is_pasted_in_the_box_or_on_the_page(lab):
     expect(page.locator("dialog")).to_have_count(0)
     page.evaluate(SEND, ["paste", HOMES.replace(",", "\t")])
     expect(page.locator(".preview footer")).to_contain_text("120 rows, 4 columns")
+
+
+def test_another_sheet_forgets_the_columns_chosen_on_the_last(lab, tmp_path):
+    book = Workbook()
+    for title, names in (("Homes", ["size", "price"]), ("Plants", ["water", "light", "height"])):
+        sheet = book.create_sheet(title)
+        for row in [names, *([n * n % 7 + 0.5] * len(names) for n in range(9))]:
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    page = lab.open().page
+    page.set_input_files("#upload-file", tmp_path / "book.xlsx")
+    choose(lab, "Predict", "size")
+    choose(lab, "Kind of price", "category")
+    choose(lab, "Sheet", "Plants")
+    expect(page.get_by_label("Predict", exact=True)).to_have_value("height")
+    assert len(stored(lab)) == 1

@@ -64,8 +64,10 @@ export function drawFrame(pen, scene, { box, x, y, across, up }, margin) {
   }
   hatchEmptyCells(pen, scene, { box, x, y });
   // The outer bins reach to the ends of the axis, so only the edges between bins are drawn.
-  for (const edge of scene.bin_edges[across.name]?.slice(1, -1) ?? []) rule(pen, [x(edge), box.top, x(edge), bottom], `${colour.ink}30`);
-  for (const edge of scene.bin_edges[up.name]?.slice(1, -1) ?? []) rule(pen, [box.left, y(edge), right, y(edge)], `${colour.ink}30`);
+  const [acrossEdges, upEdges] = [across, up].map(({ name }) => scene.bin_edges[name]?.slice(1, -1) ?? []);
+  const faint = colour.ink + (Math.max(acrossEdges.length, upEdges.length) > 30 ? "10" : "30");
+  for (const edge of acrossEdges) rule(pen, [x(edge), box.top, x(edge), bottom], faint);
+  for (const edge of upEdges) rule(pen, [box.left, y(edge), right, y(edge)], faint);
   const title = (/** @type {Span} */ span) => (/^x[12]$/.test(span.name) ? pretty(span.name) : span.name);
   write(pen, title(across), box.left + box.width / 2, bottom + 23, { ...muted, size: 12, room: box.width });
   pen.save();

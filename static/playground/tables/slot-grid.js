@@ -69,7 +69,7 @@ export function slotGrid(element) {
     drawCells(pen, box, grid, sign);
     const [width, height, bottom] = [box.width / across.length, box.height / up.length, box.top + box.height];
     const muted = { colour: colour.muted, size: 11 };
-    const [everyUp, everyAcross] = [Math.ceil(14 / height), Math.ceil((Math.min(longest(across), 48) + 10) / width)];
+    const [everyUp, everyAcross] = [Math.ceil((height < 14 ? 30 : 14) / height), Math.ceil((Math.min(longest(across), 48) + 10) / width)];
     up.forEach(([at, text], index) => index % everyUp || write(pen, text, left - 5, bottom - (at * height || 5), { ...muted, align: "right", room: left - 20 }));
     across.forEach(([at, text], index) => {
       const x = left + at * width;

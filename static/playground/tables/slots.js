@@ -14,7 +14,8 @@ let unit = 0;
 let reload = () => {};
 
 const oneHot = () => (state.scene?.tiles ?? []).filter(({ slots }) => slots).map(({ formula }) => formula);
-const chosen = () => (oneHot().includes(wanted) ? wanted : oneHot().at(-1));
+const widest = () => state.scene?.tiles.filter(({ slots }) => slots).sort((a, b) => (b.slots ?? 0) - (a.slots ?? 0))[0]?.formula;
+const chosen = () => (oneHot().includes(wanted) ? wanted : widest());
 
 /** @param {number | string} feature Its place among the model's features, or its formula. */
 export function choose(feature) {

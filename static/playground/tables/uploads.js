@@ -73,7 +73,7 @@ function entry(upload, dialog, status, reload) {
 
 export async function openUploads() {
   const [list, status] = [h("ul", { class: "uploads" }), h("div", { role: "status" })];
-  const note = h("p", { class: "muted" }, "Only you see this list. Links to runs on a table stop working when it is deleted.");
+  const note = h("p", { class: "muted" }, "Only you see this list. Deleting a table also deletes the file that it was read from.");
   const dialog = openDialog("Your uploads", { class: "bringing", width: 640 }, note, list, status, h("footer", {}, h("button", { onclick: pickFile }, "Upload a file…")));
   async function reload() {
     /** @type {Upload[]} */
