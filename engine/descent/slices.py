@@ -1,5 +1,6 @@
 """Flat slices through the space of parameters, and how much of each to show."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -42,12 +43,12 @@ class Slice:
         mixes = np.linalg.eigh(np.einsum("an,bn->ab", away, away))[1].T[:-3:-1]
         basis = orthonormal(mixes @ away, len(here))
         basis[basis @ away[0] > 0] *= -1
-        return cls("path", here, basis, ("main direction of the path", "second direction"))
+        return cls("path", here, basis, ("main direction", "second direction"))
 
     @classmethod
-    def through(cls, here: Floats, others: Floats) -> Self:
+    def through(cls, here: Floats, others: Floats, seeds: list[int]) -> Self:
         basis = orthonormal(others - here, len(here))
-        return cls("seeds", here, basis, ("towards the second seed", "towards the third seed"))
+        return cls("seeds", here, basis, (f"towards seed {seeds[0]}", f"towards seed {seeds[1]}"))
 
     def place(self, parameters: Floats) -> Floats:
         """[..., 2]: the nearest point of the slice."""
@@ -105,4 +106,5 @@ def path_frame(places: Floats) -> tuple[Floats, Floats]:
 def axis_through(anchor: float, centre: float, reach: float, cells: int) -> Floats:
     """Evenly spaced values that cover centre ± reach, one of which is `anchor`."""
     spacing = 2 * reach / (cells - 2)
-    return anchor + spacing * (np.arange(cells) - np.ceil((anchor - centre + reach) / spacing - 1e-6))
+    below = math.ceil((anchor - centre + reach) / spacing - 1e-6)
+    return anchor + spacing * (np.arange(cells) - below)

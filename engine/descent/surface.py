@@ -93,10 +93,11 @@ def surface(
     losses = path_losses(trainer, path[kept], access)
     framed = path[kept][within_frame(losses, trainer.halt == "diverged")]
 
-    notes, marks = [], []
+    notes: list[str] = []
+    marks: list[Mark] = []
     if request.plane == "seeds":
         seeds, ends, notes = other_seeds(trainer, access)
-        plane = Slice.through(here, ends)
+        plane = Slice.through(here, ends, seeds)
         marks = [mark(trainer, plane, f"seed {seed}", end) for seed, end in zip(seeds, ends, strict=True)]
         framed = np.vstack([here, ends])
     else:

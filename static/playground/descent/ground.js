@@ -1,6 +1,6 @@
 // The run's own loss surface and one-parameter curve, as figures with their captions.
 import { rule } from "../../lib/canvas.js";
-import { colour } from "../../lib/colours.js";
+import { classColour, colour } from "../../lib/colours.js";
 import { brief, count, loss, percent, pretty } from "../../lib/format.js";
 import { drawMarker } from "../map/drawing.js";
 import { allowed } from "../restrictions.js";
@@ -19,16 +19,16 @@ const CELLS_WHILE_TRAINING = 36;
 /** @type {{run: number | undefined, surface: any} | null} */
 let kept = null;
 
-/** An exact surface does not change as the run trains, so its grid is fetched only when the frame moves.
+/** A line's bowl does not change as the run trains, so its grid is fetched only when the frame moves.
  * @param {object} question */
 export async function fetchSurface(question) {
-  const { run, parameters = 0 } = state.scene ?? {};
+  const run = state.scene?.run;
   const old = kept?.run === run ? kept?.surface : null;
-  if (old?.exact) {
+  if (old?.plane === "line") {
     const fresh = await ask("surface", { ...question, grid: false });
     if (!fresh || String([fresh.labels, fresh.x, fresh.y]) === String([old.labels, old.x, old.y])) return fresh && { ...fresh, loss: old.loss };
   }
-  const coarse = state.playing && parameters > 2 && (old?.x.length ?? 0) >= CELLS_WHILE_TRAINING;
+  const coarse = state.playing && old?.plane !== "line" && (old?.x.length ?? 0) >= CELLS_WHILE_TRAINING;
   const surface = await ask("surface", coarse ? { ...question, cells: CELLS_WHILE_TRAINING } : question);
   if (surface) kept = { run, surface };
   return surface;
@@ -42,13 +42,13 @@ export const labelsOf = (grid) => grid.labels.map(axisName);
 
 /** @param {any} grid @param {string} [paths] */
 export function whatItIs(grid, paths = "the path") {
-  if (grid.exact) return "The exact training loss; deeper colour is lower.";
+  if (grid.exact) return "The exact training loss; stronger colour is lower.";
   const share = grid.share === null ? "" : `, holding ${percent(grid.share)} of ${paths}`;
-  return `A flat slice through ${count(state.scene?.parameters ?? 0)} dimensions${share}; deeper colour is lower loss.`;
+  return `A flat slice through ${count(state.scene?.parameters ?? 0)} dimensions${share}; stronger colour is lower loss.`;
 }
 
 /** @param {Pen} pen @param {Axes} axes @param {any} grid */
-export function drawLandmarks(pen, axes, grid) {
+function drawLandmarks(pen, axes, grid) {
   for (const { at, label, loss: height } of grid.marks) {
     drawPoint(pen, axes, at, { label: `${label}: ${loss(height)}`, shape: 3, hollow: true, below: true });
   }
@@ -59,12 +59,9 @@ export function drawLandmarks(pen, axes, grid) {
 function drawCloud(pen, axes, { cloud, here }) {
   const [x, y] = pixelsOf(axes, here.at);
   const pixels = (/** @type {number[]} */ move) => [axes.x(here.at[0] + move[0]) - x, axes.y(here.at[1] + move[1]) - y];
-  const gain = (0.42 * axes.box.height) / (Math.hypot(...pixels(cloud.single)) || 1);
+  const gain = (0.3 * axes.box.height) / (Math.hypot(...pixels(cloud.single)) || 1);
   const tip = (/** @type {number[]} */ move) => pixels(move).map((length, axis) => [x, y][axis] + gain * length);
-  for (const [across, up] of cloud.batches.map(tip)) {
-    rule(pen, [x, y, across, up], `${colour.ink}22`);
-    drawMarker(pen, across, up, { radius: 2.8, tint: colour.ink, hollow: true });
-  }
+  for (const [across, up] of cloud.batches.map(tip)) drawMarker(pen, across, up, { radius: 3, tint: classColour(7), hollow: true });
   drawArrow(pen, [x, y, ...tip(cloud.full)], colour.ink);
 }
 
@@ -87,8 +84,8 @@ export function surfaceFigure(surface) {
     solid,
     trails: [{ points: path, heights: surface.path_loss, tint: colour.ink }],
     paint(pen, axes) {
+      drawPath(pen, axes, path, colour.ink, 1.4);
       drawLandmarks(pen, axes, surface);
-      drawPath(pen, axes, path, colour.ink);
       if (String(path[0]) !== String(here.at)) drawPoint(pen, axes, path[0], { label: "start", hollow: true, radius: 5 });
       if (cloud) drawCloud(pen, axes, surface);
       drawPoint(pen, axes, here.at, { label: `now: ${loss(here.loss)}` });

@@ -111,9 +111,9 @@ const best = tool("line-best", "Least squares", "Show the line with the lowest s
   choose({ least_squares: !choices.least_squares }),
 );
 const outlier = tool("line-outlier", "Add an outlier", "Add a training row far from the rest, and see how much it pulls the line", () =>
-  replayWith({ drawn: [...(state.start.drawn ?? []), line?.outlier] }),
+  line && replayWith({ drawn: [...(state.start.drawn ?? []), line.outlier] }),
 );
-outlier.dataset.needs = "drawn";
+outlier.dataset.needs = "draw";
 const scoring = h(
   "select",
   { class: "compact", "aria-label": "How misses are scored", title: boot.fields.loss.help, "data-control": "line-loss", "data-needs": "loss" },
@@ -171,7 +171,7 @@ function drawLine(pen, plot) {
   // Beneath the line itself. The more misses there are, the fainter each is.
   pen.globalCompositeOperation = "destination-over";
   const misses = [new Path2D(), new Path2D()];
-  pen.globalAlpha = Math.max(0.02, Math.min(0.16, 4 / training));
+  pen.globalAlpha = Math.max(0.02, Math.min(0.16, 3 / training));
   for (let row = 0; row < training; row++) {
     const [left, seen, predicted] = [x(at[0][row]), y(target[row]), y(fit.w * at[0][row] + fit.b)];
     const [side, high] = [seen - predicted, seen > predicted];
@@ -186,10 +186,12 @@ function drawLine(pen, plot) {
   if (choices.least_squares) {
     const { w, b, loss: lowest } = line.least_squares;
     rule(pen, [box.left, y(w * across.low + b), box.left + box.width, y(w * across.high + b)], colour.ink, 1.5, [6, 4]);
-    pen.fillStyle = `${colour.card}d9`;
-    pen.fillRect(box.left, box.top + box.height - 18, box.width, 18);
-    const text = `╌ Least squares: w ${brief(w, 4)}, b ${brief(b, 4)}, loss ${loss(lowest)}`;
-    write(pen, text, box.left + box.width - 3, box.top + box.height - 8, { colour: colour.ink, align: "right", room: box.width });
+    // In the lower corner that the line leaves empty.
+    const [edge, align] = /** @type {[number, CanvasTextAlign]} */ (w < 0 ? [box.left + 4, "left"] : [box.left + box.width - 4, "right"]);
+    Object.assign(pen, { shadowColor: colour.card, shadowBlur: 4 });
+    [`Least squares (dashed): loss ${loss(lowest)}`, `w ${brief(w, 4)}, b ${brief(b, 4)}`].forEach((text, row) =>
+      write(pen, text, edge, box.top + box.height - 23 + 14 * row, { colour: colour.ink, align }),
+    );
   }
   pen.restore();
   return true;

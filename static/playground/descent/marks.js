@@ -16,13 +16,14 @@ export function pixelsOf({ x, y }, point) {
   return pixels.map((value) => value / shrink);
 }
 
-/** A line with a bead at each point that has room for one.
+/** A line with a bead at each point that has room for one. With `bend`, each step is an arc.
  * @param {Pen} pen @param {Axes} axes @param {number[][]} points @param {string} tint */
-export function drawPath(pen, axes, points, tint, width = 1.6) {
+export function drawPath(pen, axes, points, tint, width = 1.6, bend = 0) {
   const [line, beads] = [new Path2D(), new Path2D()];
   let last = [Infinity, 0];
   for (const [x, y] of points.map((point) => pixelsOf(axes, point))) {
-    line.lineTo(x, y);
+    if (bend && last[0] < Infinity) line.quadraticCurveTo((x + last[0]) / 2 + bend * (y - last[1]), (y + last[1]) / 2 - bend * (x - last[0]), x, y);
+    else line.lineTo(x, y);
     if (Math.hypot(x - last[0], y - last[1]) > 6) {
       beads.moveTo(x, y);
       beads.arc(x, y, 1.4 * width, 0, 2 * Math.PI);
@@ -40,11 +41,12 @@ export function drawPoint(pen, axes, point, { label, tint = colour.ink, radius =
   const [[x, y], { box }] = [pixelsOf(axes, point), axes];
   drawMarker(pen, x, y, { radius, tint, ...style });
   if (!label) return;
-  const flipped = x > box.left + 0.75 * box.width;
+  const flipped = x + 7 * label.length > box.left + box.width;
   const level = y + ((below && y < box.top + box.height - 24) || y < box.top + 22 ? 13 : -12);
-  Object.assign(pen, { shadowColor: colour.card, shadowBlur: 4 });
-  write(pen, label, x + (flipped ? -7 : 7), level, { colour: tint, align: flipped ? "right" : "left", bold: true });
-  pen.shadowBlur = 0;
+  const inscribe = () => write(pen, label, x + (flipped ? -7 : 7), level, { colour: tint, align: flipped ? "right" : "left", bold: true });
+  inscribe(); // This sets the font for the outline, which keeps the words clear of any path beneath.
+  Object.assign(pen, { strokeStyle: `${colour.card}cc`, lineWidth: 3.5 }).strokeText(label, x + (flipped ? -7 : 7), level);
+  inscribe();
 }
 
 /** @param {Pen} pen @param {number[]} ends x1, y1, x2, y2 @param {string} tint */

@@ -26,7 +26,13 @@ const RINGS = 14;
 function shades(grid) {
   const sorted = Float64Array.from(grid.flat()).sort();
   const [low, high] = [sorted[0], sorted[Math.floor(0.98 * sorted.length)]];
-  return grid.map((row) => row.map((value) => Math.sqrt(Math.min(1, (value - low) / (high - low || 1)))));
+  return grid.map((row) => row.map((value) => Math.min(1, (value - low) / (high - low || 1)) ** 0.38));
+}
+
+/** Opaque, since Plotly lays each ring over the last. @param {number} strength */
+function wash(strength) {
+  const channel = (/** @type {string} */ hex, /** @type {number} */ at) => parseInt(hex.slice(at, at + 2), 16);
+  return `rgb(${[1, 3, 5].map((at) => Math.round(strength * channel(colour.action, at) + (1 - strength) * channel(colour.card, at)))})`;
 }
 
 /** @param {Figure["ground"]} ground */
@@ -50,14 +56,16 @@ function plotOf({ ground, labels, solid, trails = [] }) {
   }));
   const layout = { template: plotlyTemplate(), showlegend: false, margin: MARGIN, xaxis, yaxis };
   if (!y) return [[{ x, y: loss, mode: "lines", line: { color: colour.muted, width: 2 } }], layout];
-  const floor = `${colour.action}${solid ? "" : "a6"}`;
-  const paint = { x, y, showscale: false, colorscale: [[0, floor], [1, solid ? colour.sunken : `${colour.action}08`]] };
+  const paint = { x, y, showscale: false, colorscale: [[0, wash(solid ? 1 : 0.66)], [1, wash(solid ? 0.1 : 0.02)]] };
   if (!solid) {
-    const contours = { start: 0.5 / RINGS, end: 1, size: 1 / RINGS, coloring: "heatmap" };
-    return [[{ ...paint, type: "contour", z: shades(loss), contours, line: { color: `${colour.ink}38`, width: 0.7 } }], layout];
+    const contours = { start: 0.5 / RINGS, end: 1, size: 1 / RINGS, coloring: "fill" };
+    return [[{ ...paint, type: "contour", z: shades(loss), contours, line: { color: `${colour.ink}28`, width: 0.7 } }], layout];
   }
-  const heights = loss.flat();
-  const [low, high] = [Math.min(...heights, ...trails.flatMap((trail) => trail.heights)), Math.max(...heights)];
+  // Tall corners are cut off, or they would flatten the part that matters.
+  const sorted = Float64Array.from(loss.flat()).sort();
+  const low = Math.min(sorted[0], ...trails.map((trail) => Math.min(...trail.heights)));
+  const cut = Math.max(low + 3.5 * (sorted[sorted.length >> 2] - low), ...trails.map((trail) => 1.3 * trail.heights[0]));
+  const high = Math.min(sorted[sorted.length - 1], cut > low ? cut : Infinity);
   const lines = trails.map(({ points, heights, tint }) => ({
     type: "scatter3d",
     x: points.map((point) => point[0]),
@@ -68,8 +76,9 @@ function plotOf({ ground, labels, solid, trails = [] }) {
     hoverinfo: "skip",
   }));
   const zaxis = { title: { text: "loss" }, range: [low, high], gridcolor: colour.line, nticks: 5 };
-  const camera = { eye: { x: -0.85, y: -1.35, z: 0.8 }, center: { x: 0, y: 0, z: -0.2 } };
-  const scene = { xaxis, yaxis, zaxis, camera, aspectratio: { x: 1.35, y: 1.35, z: 0.7 } };
+  const camera = { eye: { x: -0.8, y: -1.55, z: 1.25 }, center: { x: 0, y: 0, z: -0.28 } };
+  const few = { nticks: 4, tickfont: { size: 11 } };
+  const scene = { xaxis: { ...xaxis, ...few }, yaxis: { ...yaxis, ...few }, zaxis, camera, aspectratio: { x: 1.45, y: 1.25, z: 0.75 } };
   const surface = { ...paint, type: "surface", z: loss, surfacecolor: shades(loss), opacity: 0.88, hovertemplate: "loss %{z:.4g}<extra></extra>" };
   return [[surface, ...lines], { ...layout, scene, uirevision: "kept", margin: { l: 0, r: 0, t: 0, b: 0 } }];
 }

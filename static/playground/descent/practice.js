@@ -1,12 +1,12 @@
 // Practice landscapes: starts dropped on a surface that needs no data, and where each ends up.
 import { classColour, colour } from "../../lib/colours.js";
-import { inWords } from "../wording.js";
+import { reading } from "../wording.js";
 import { choices, choose } from "./choices.js";
 import { drawPath, drawPoint, reached } from "./marks.js";
 
 export const LANDSCAPES = { bowl: "Bowl", valley: "Narrow valley", saddle: "Saddle", egg_crate: "Egg crate" };
 const MOST_STARTS = 100;
-const SIDE = 6;
+const SIDE = 7;
 
 /** @type {Record<string, {words: string, sign: string, shape: number}>} */
 const OUTCOMES = {
@@ -54,9 +54,9 @@ export function practiceFigure(practice, request, playback, settled) {
     const many = descents.filter(({ outcome }) => outcome === name).length;
     return many ? [`${many} ${words}${sign && ` (${sign})`}`] : [];
   });
-  const settings = inWords({ optimizer: request.optimizer, learning_rate: request.learning_rate });
+  const settings = `${reading("optimizer", request.optimizer)} at a rate of ${reading("learning_rate", request.learning_rate)}`;
   const caption = descents.length
-    ? `After ${practice.steps.at(-1)} steps with ${settings}: ${tally.join(", ")}.`
-    : `Click to drop a start. It descends with the ${settings}, as set under Training. Deeper colour is lower.`;
+    ? `After ${practice.steps.at(-1)} steps of ${settings}: ${tally.join(", ")}.`
+    : `Click to drop a start. It descends by ${settings}, as set under Training. Stronger colour is lower.`;
   return { figure, caption };
 }

@@ -6,13 +6,14 @@ import { count, loss } from "../../lib/format.js";
 import { state } from "../store.js";
 import { inWords, reading } from "../wording.js";
 import { choices } from "./choices.js";
-import { drawLandmarks, labelsOf, whatItIs } from "./ground.js";
+import { labelsOf, whatItIs } from "./ground.js";
 import { drawPath, drawPoint, reached } from "./marks.js";
 
 /** @import { Box, Pen } from "../../lib/canvas.js" */
 /** @import { Playback } from "./marks.js" */
 
 const CEILING = 2; // The chart follows a runaway to this many times the starting loss.
+const GONE = 5;
 const DASHES = [[2, 3], [], [7, 3], [10, 3, 2, 3]];
 /** @type {Record<string, string>} */
 const PREFIXES = { standardize: "scaling ", batch_size: "batch ", learning_rate: "rate ", optimizer: "" };
@@ -27,6 +28,11 @@ function namesOf({ runners }) {
   return ways.find((names) => new Set(names).size === runners.length) ?? ways[0].map((_, index) => `runner ${index + 1}`);
 }
 
+/** A runaway is drawn only until it has clearly gone, or it would scribble over the rest. @param {any} runner */
+function untilGone({ outcome, loss }) {
+  return outcome === "diverged" ? loss.findLastIndex((/** @type {number} */ value) => value < GONE * loss[0]) + 2 : Infinity;
+}
+
 /** The race ends with the first runner that finishes, so that all are compared over the same distance. @param {any} race */
 function finishOf({ runners }) {
   /** @type {any[]} */
@@ -35,11 +41,22 @@ function finishOf({ runners }) {
   return lasting.length ? Math.min(...ends) : Math.max(...ends);
 }
 
+/** On a round bowl every rate goes along the same straight line, where paths would hide each other. @param {any} race */
+function inOneLine({ runners, x, y }) {
+  /** @type {number[][]} */
+  const moves = runners.flatMap((/** @type {{path: number[][]}} */ { path }) =>
+    path.slice(1, 6).map((point) => [(point[0] - path[0][0]) / (x[1] - x[0]), (point[1] - path[0][1]) / (y[1] - y[0])]),
+  );
+  const [across, up] = moves[0] ?? [];
+  return moves.length > 1 && moves.every((move) => Math.abs(move[0] * up - move[1] * across) < 0.01 * Math.hypot(...move) * Math.hypot(across, up));
+}
+
 /** @param {any} race @param {Playback} playback */
 export function raceViews(race, playback) {
   /** @type {any[]} */
   const runners = race.runners;
   const [names, finish, { axis }] = [namesOf(race), finishOf(race), choices];
+  const bend = inOneLine(race) ? 0.2 : 0;
   const upTo = (/** @type {any} */ runner, /** @type {number} */ share) => reached(runner[axis], share * finish);
 
   /** @param {any} runner @param {number} share */
@@ -67,11 +84,11 @@ export function raceViews(race, playback) {
     solid: choices.view === "3d",
     trails: runners.map((runner, index) => ({ points: runner.path.slice(0, upTo(runner, 1)), heights: runner.loss.slice(0, upTo(runner, 1)), tint: tintOf(index) })),
     paint(pen, axes) {
-      drawLandmarks(pen, axes, race);
-      const paths = runners.map((runner) => runner.path.slice(0, upTo(runner, playback.share)));
+      const paths = runners.map((runner) => runner.path.slice(0, Math.min(upTo(runner, playback.share), untilGone(runner))));
       // The wildest go at the back.
-      for (let index = paths.length; index--; ) drawPath(pen, axes, paths[index], tintOf(index), 1.4);
+      for (let index = paths.length; index--; ) drawPath(pen, axes, paths[index], tintOf(index), 1.4, index ? bend : 0);
       paths.forEach((path, index) => drawPoint(pen, axes, path.at(-1), { tint: tintOf(index), shape: index, radius: 5 }));
+      for (const { at } of race.marks) drawPoint(pen, axes, at, { shape: 3, hollow: true, radius: 3.5 });
       drawPoint(pen, axes, paths[0][0], { label: "start", hollow: true, radius: 5 });
     },
   };
@@ -83,6 +100,6 @@ export function raceViews(race, playback) {
     const title = `${inWords(runner.settings)}${settled && ". It converged."}`;
     return h("li", { title }, h("i", { style: `color: ${tintOf(index)}`, "aria-hidden": "true" }, "■●▲◆"[index]), `${names[index]}: `, h("b", {}, result));
   });
-  const length = `Training loss after ${count(finish)} ${axis === "steps" ? "steps" : "examples"}.`;
-  return { figure, chart, key, caption: race.exact ? length : `${length} ${whatItIs(race, "the paths")}` };
+  const length = `Training loss after ${count(finish)} ${axis === "steps" ? "steps" : "examples"}.${bend && !figure.solid ? " The paths share one straight line, so steps are drawn as arcs." : ""}`;
+  return { figure, chart, key, caption: race.exact ? length : `${length} ${whatItIs(race, "the framed paths")}` };
 }

@@ -4,8 +4,9 @@ import { brief, pretty } from "../../lib/format.js";
 /** @import { Edge, Scene } from "../types.js" */
 
 const MOST_FEATURES = 8;
-const [LEFT, TOP, FOOT, NODE_WIDTH, COLUMN] = [64, 16, 20, 54, 76];
-const DECADES = 6; // A gradient this many powers of ten below the largest gets an empty bar.
+const FEW_EDGES = 12; // Up to this many, there is room to write on each.
+const [LEFT, TOP, FOOT, NODE_WIDTH, COLUMN] = [64, 18, 20, 54, 66];
+const DECADES = 4; // A gradient this many powers of ten below the largest gets an empty bar.
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
 function svg(tag, attributes, ...children) {
@@ -27,8 +28,8 @@ export const listedOf = (scene) => scene.edges.flatMap(({ parameter }) => (param
 export function drawStep(scene, step, { stage, parameter, width: room, height }) {
   const features = scene.tiles.filter((tile) => tile.used).slice(0, MOST_FEATURES);
   const sizes = [features.length, ...scene.layers.map((layer) => layer.drawn)];
-  const width = Math.max(room, LEFT + COLUMN * sizes.length);
-  const pitch = Math.min(44, (height - TOP - FOOT) / Math.max(...sizes));
+  const width = Math.max(room, LEFT + NODE_WIDTH + 6 + COLUMN * (sizes.length - 1));
+  const pitch = Math.min(64, (height - TOP - FOOT) / Math.max(...sizes));
   const xOf = (/** @type {number} */ column) => LEFT + NODE_WIDTH / 2 + (column * (width - LEFT - NODE_WIDTH - 6)) / (sizes.length - 1);
   const yOf = (/** @type {number} */ column, /** @type {number} */ row) => (TOP + height - FOOT) / 2 + (row - (sizes[column] - 1) / 2) * pitch;
   const backwards = stage === "backward" || stage === "update";
@@ -40,12 +41,30 @@ export function drawStep(scene, step, { stage, parameter, width: room, height })
   const largest = Math.max(...amounts.map(Math.abs)) || 1;
   const chosen = scene.edges.find((edge) => edge.parameter === parameter);
 
+  /** @type {Element[]} */
+  const tags = [];
+  const roomy = scene.edges.length <= FEW_EDGES && pitch >= 40 && xOf(1) - xOf(0) > 170;
+
+  /** A parameter's value, gradient or move, as the stage calls for. @param {Edge} edge @param {number} x @param {number} y */
+  function tag(edge, x, y) {
+    const at = index.get(edge.parameter ?? -1);
+    if (!roomy || at === undefined) return [];
+    const [name, value] = [edge.bias ? "b" : "w", figure(step.before[at])];
+    const text = { backward: `${edge.bias ? "b " : ""}grad ${figure(step.gradient[at])}`, update: `${name} → ${brief(step.after[at], 4)}` }[stage];
+    return [svg("text", { x, y, class: "tag" }, text ?? `${name} ${value}`)];
+  }
+
   /** @param {Edge} edge */
   function wire(edge) {
     const [column, row] = edge.from ? [edge.from[0] + 1, edge.from[1]] : [0, edge.feature ?? Infinity];
+    if (edge.bias) tags.push(...tag(edge, xOf(edge.to[0] + 1) - 14, yOf(edge.to[0] + 1, edge.to[1]) + 19));
     if (row >= sizes[column]) return [];
     const [x1, y1, x2, y2] = [xOf(column) + NODE_WIDTH / 2, yOf(column, row), xOf(edge.to[0] + 1) - NODE_WIDTH / 2, yOf(edge.to[0] + 1, edge.to[1])];
     const d = `M${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
+    // A crossing edge is labelled early, clear of the one that it crosses.
+    const crowded = sizes[column] > 1 && sizes[column + 1] > 1;
+    const along = crowded ? (y1 === y2 ? [0.5, 0] : [0.24, 0.24]) : [0.5, 0.5];
+    tags.push(...tag(edge, x1 + along[0] * (x2 - x1), y1 + along[1] * (y2 - y1) - (y1 !== y2 ? 0 : crowded && row ? -11 : 11)));
     const amount = amounts[index.get(edge.parameter ?? -1) ?? -1] ?? 0;
     const thickness = 0.6 + (3.2 * Math.abs(amount)) / largest;
     const picked = backwards && edge === chosen;
@@ -83,9 +102,10 @@ export function drawStep(scene, step, { stage, parameter, width: room, height })
   const headings = sizes.map((_, column) => {
     const more = (column ? scene.layers[column - 1].units : step.inputs.length) - sizes[column];
     const name = column ? (column === last ? "Output" : `Layer ${column}`) : "Inputs";
-    return svg("text", { x: xOf(column), y: 7, class: "note" }, more ? `${name} +${more}` : name);
+    const kind = column && backwards && xOf(1) - xOf(0) > 120 ? (column === last ? " error" : " errors") : "";
+    return svg("text", { x: xOf(column) - (kind && column === last ? 6 : 0), y: 9, class: "note" }, name + kind + (more ? ` +${more}` : ""));
   });
-  const short = (/** @type {string} */ text) => (text.length > 9 ? `${text.slice(0, 8)}…` : text);
+  const short = (/** @type {string} */ text) => (text.length > 8 ? `${text.slice(0, 7)}…` : text);
   const names = features.map((tile, row) => svg("text", { x: LEFT - 5, y: yOf(0, row), class: "note end" }, short(pretty(tile.formula))));
   const showing = { batch: "", forward: "values", loss: "values", backward: "errors", update: "errors" }[stage];
   return svg(
@@ -93,9 +113,9 @@ export function drawStep(scene, step, { stage, parameter, width: room, height })
     { width, height, class: stage, role: "img", "aria-label": `The model, with its ${showing || "inputs"} for one row. Gradient size by layer, from the first: ${gradients.map((size) => brief(size, 2)).join(", ")}.` },
     ...scene.edges.flatMap(wire),
     ...sizes.flatMap((size, column) => Array.from({ length: size }, (_, row) => node(column, row))),
+    ...tags,
     ...headings,
     ...names,
-    svg("text", { x: 0, y: 7, class: "note start" }, showing ?? ""),
     svg("text", { x: 0, y: height - 9, class: "note start" }, "Gradient size"),
     ...bars,
   );

@@ -47,19 +47,30 @@ function loss(step, scene) {
   const name = state.start.loss;
   let formula = name === "mse" ? `(prediction − target)² = (${miss})²` : `|prediction − target| = |${miss}|`;
   if (scene.target.classes) formula = name === "log" ? `−ln(probability of the right class) = −ln(${brief(step.prediction, 4)})` : `${name === "mse" ? "squared" : "absolute"} miss in the probabilities`;
-  return [sum(`loss = ${formula}`, brief(step.loss, 4)), say(`That is this row's. The mean over the batch is ${brief(step.batch_loss, 4)}, and the step will try to lower it.`)];
+  return [sum(`loss = ${formula}`, brief(step.loss, 4)), say(`That is for this row. The mean over the batch is ${brief(step.batch_loss, 4)}, and the step will try to lower it.`)];
+}
+
+/** @param {any} step */
+function outputError({ prediction, target }) {
+  const { loss, task } = state.start;
+  if (task === "classification") return `output's error = ${loss === "log" ? "its probability − (1 if its class is right, else 0)" : "∂loss/∂output"}`;
+  const miss = `(${brief(prediction)} − ${term(target)})`;
+  return loss === "mse" ? `output's error = 2 × (prediction − target) = 2 × ${miss}` : `output's error = the sign of ${miss}`;
 }
 
 /** @param {any} step */
 function backward(step) {
   const { source, slope, onward, error, product } = step.chain;
-  const terms = onward.map((/** @type {number[]} */ [weight, next]) => `${term(weight, 2)} × ${term(next, 2)}`);
-  const carried = terms.slice(0, MOST_TERMS).join(" + ") + (terms.length > MOST_TERMS ? " + …" : "");
-  const origin = slope === null ? "the output's error = ∂loss/∂output" : `unit's error = its slope × Σ weight × next error = ${term(slope)} × (${carried})`;
+  const terms = onward.map((/** @type {number[]} */ [weight, next]) => `${term(weight, 2)}×${term(next, 2)}`);
+  const carried = (terms.length > MOST_TERMS ? [...terms.slice(0, MOST_TERMS - 1), "…"] : terms).join(" + ");
+  const origin =
+    slope === null
+      ? [say("A unit's error is how fast the loss grows with its weighted sum."), sum(outputError(step), brief(error))]
+      : [say("This unit's error = its slope × the sum of (weight × error) over the units it feeds"), sum(`= ${term(slope)} × [${carried}]`, brief(error))];
   return [
-    sum(origin, brief(error)),
+    ...origin,
     sum(`∂loss/∂${symbolOf(step)} = input × error = ${term(source)} × ${term(error)}`, brief(product)),
-    say(`That is this row's. The mean over the batch is the gradient: `, h("b", {}, brief(step.move.gradient, 4)), "."),
+    say(`That is for this row. The mean over the batch is the gradient: `, h("b", {}, brief(step.move.gradient, 4)), "."),
   ];
 }
 
@@ -73,7 +84,7 @@ function update(step, scene) {
   if (how) lines.push(say(`${how} this gradient, ${felt.replace(/^\((\S+)\)$/, "$1")}.`));
   const pair = (/** @type {number[]} */ [w, b]) => `w = ${brief(w, 5)}, b = ${brief(b, 5)}`;
   if (!step.one_at_a_time) return [...lines, say(`All ${count(scene.parameters)} parameters move at once, each by its own gradient.`)];
-  const alike = pair(step.after) === pair(step.one_at_a_time) ? " The same here, as this batch's inputs average 0." : "";
+  const alike = pair(step.after) === pair(step.one_at_a_time) ? " They differ only when w moves and the batch's inputs do not average 0." : "";
   return [...lines, say("Both at once: ", h("b", {}, pair(step.after)), `. Moving w first, then b: ${pair(step.one_at_a_time)}.${alike}`)];
 }
 

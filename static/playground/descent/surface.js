@@ -57,7 +57,7 @@ const controls = {
   ),
   axis: menu("race-axis", "Compare by", "Compare after the same number of steps, or of examples seen", (axis) => choose({ axis: /** @type {any} */ (axis) }), ...optionsOf({ steps: "by steps", examples: "by examples seen" })),
   cloud: h("button", { class: "quiet", "data-control": "gradient-cloud", title: "Show which way is downhill for many mini-batches, around the way for all the rows", onclick: () => choose({ cloud: !choices.cloud }) }, "Batch gradients"),
-  many: h("button", { class: "quiet accent", "data-control": "drop-starts", title: "Drop 36 starts, all over the landscape", onclick: dropMany }, "Drop many"),
+  many: h("button", { class: "quiet accent", "data-control": "drop-starts", title: "Drop 49 starts, all over the landscape", onclick: dropMany }, "Drop many"),
   clear: h("button", { class: "quiet", "data-control": "drop-starts", title: "Take all the starts away", onclick: () => choose({ starts: [] }) }, "Clear"),
   one: parameterMenu("surface-parameters", "Parameter", (position) => choose({ parameter: position })),
   across: parameterMenu("surface-parameters", "Parameter across", (position) => chooseAxis(0, position)),
@@ -151,7 +151,7 @@ export function mount(view) {
   const { plane, view: how, race, axis, cloud, many, clear, one, across, up } = controls;
   view.append(h("div", { class: "tools descent-tools" }, plane, how, one, race, axis, cloud, many, clear, across, up), picture.element, key, caption);
   key.hidden = true;
-  const rest = () => (state.scene?.parameters === 2 && choices.view !== "3d" ? 60 : 500);
+  const rest = () => (planeOnShow === "line" && choices.view !== "3d" ? 90 : 500);
   // Pausing is part of the moment, as it brings a finer grid.
   const moment = () => [state.frame?.epoch, state.frame?.batch, state.frame?.status, state.changes, state.current, state.playing];
   offer("surface", () => ({ ...planeWanted(), cloud: choices.cloud }), { fetch: fetchSurface, rest, moment });
@@ -170,6 +170,10 @@ export function mount(view) {
   onChoice(draw);
   watch(["scene", "tabs", "theme", "locked", "hidden"], draw);
   // Training is watched on the loss chart, which a race has borrowed.
-  watch(["playing"], () => state.playing && choices.race && choose({ race: null }));
+  let wasPlaying = state.playing;
+  watch(["playing"], () => {
+    if (state.playing && !wasPlaying && choices.race) choose({ race: null });
+    wasPlaying = state.playing;
+  });
   return loadPlotly();
 }
