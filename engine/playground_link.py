@@ -135,6 +135,12 @@ def convert(url: str) -> Converted:
     regression = link.choice("problem", ("classification", "regression"), "classification") == "regression"
     penalty = link.choice("regularization", ("none", "L1", "L2"), "none")
     fields = data_fields(link, regression) | model_fields(link) | step_fields(link, regression, penalty)
+    fields["standardize"] = would_saturate(fields)
+    if fields["standardize"]:
+        link.notes.append(
+            "It leaves features unscaled. Starting weights are larger here, and raw squares would jam the "
+            "hidden units, so Standardize is on. It is under More settings."
+        )
     hidden, hard = hidden_controls(link, penalty), link.switch("discretize")
     if not link.is_its_own and link.understood.isdisjoint(link.values):
         raise InputError("url", "This is not a TensorFlow Playground link: it has none of its settings.")
@@ -186,7 +192,6 @@ def model_fields(link: Link) -> dict[str, Any]:
         link.notes.append("It has every feature switched off. A model here needs one, so x1 is on.")
     return {
         "features": features or ["x1"],
-        "standardize": False,
         "hidden": link.shape(),
         "activation": link.choice("activation", ("tanh", "relu", "sigmoid", "linear"), "tanh"),
         "init": "zeros" if link.switch("initZero") else "random",
@@ -217,6 +222,13 @@ def step_fields(link: Link, regression: bool, penalty: str) -> dict[str, Any]:
         "l1": l1,
         "l2": l2,
     }
+
+
+def would_saturate(fields: dict[str, Any]) -> bool:
+    """Products reach 30, which pins a bounded unit at its limit unless a penalty shrinks its weights."""
+    bounded = fields["hidden"] and fields["activation"] in ("tanh", "sigmoid") and fields["loss"] == "log"
+    products = {"x1*x2", "x1^2", "x2^2"}.intersection(fields["features"])
+    return bool(bounded and products and not (fields["l1"] or fields["l2"]))
 
 
 def hidden_controls(link: Link, penalty: str) -> list[str]:

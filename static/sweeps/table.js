@@ -21,7 +21,7 @@ const labelsOf = ({ axes: [first, second] }, cell) =>
 /** @param {Sweep} sweep @param {number} cell */
 const nameOf = (sweep, cell) => labelsOf(sweep, cell).map((label, axis) => `${sweep.axes[axis].label} = ${label}`).join(", ");
 
-/** @param {string[]} titles */
+/** @param {(string | Node)[]} titles */
 const head = (titles) => h("thead", {}, h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title))));
 
 /** @param {Sweep} sweep @param {number} cell */
@@ -74,6 +74,7 @@ export function account(sweep) {
 /** @param {Sweep} sweep */
 export function drawTable(sweep) {
   setText(byId("account"), account(sweep));
-  const titles = [...sweep.axes.map(({ label }) => label), "Training: median, quartiles", "Validation: median, quartiles", "Diverged", "Every seed", "Middle run"];
+  const losses = ["Training", "Validation"].map((part) => h("span", {}, `${part} median`, h("small", {}, " and quartiles")));
+  const titles = [...sweep.axes.map(({ label }) => label), ...losses, "Diverged", "Every seed", "Middle run"];
   fill(byId("cells"), head(titles), h("tbody", {}, ...sweep.cells.map((_, index) => cellRow(sweep, index))));
 }

@@ -178,6 +178,12 @@ def test_classic_exercises_keep_their_point(stuck, cure):
     assert accuracy(f"{stuck}&{cure}") > 0.9
 
 
+def test_squares_and_a_product_solve_the_spiral_whatever_the_seed():
+    link = "dataset=spiral&networkShape=8&xTimesY=true&xSquared=true&ySquared=true"
+    assert min(validation(trained(link, 500, seed)).accuracy for seed in range(8)) > 0.9
+    assert "Standardize is on" in " ".join(convert(link).notes)
+
+
 def test_a_large_rate_still_diverges_and_l1_still_prunes():
     plane = "problem=regression&networkShape=&noise=25"
     assert diagnose(trained(f"{plane}&learningRate=0.3")).kind == "diverged"

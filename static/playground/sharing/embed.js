@@ -1,10 +1,9 @@
 // What the embedded view adds to the run bar: a way out to the full page, and in a small frame, a way to the settings.
-import { request } from "../../lib/api.js";
 import { all, byId, h } from "../../lib/dom.js";
 import { addressOf } from "../address.js";
 import { restrict } from "../restrictions.js";
 import { runOnShow } from "../run.js";
-import { state } from "../store.js";
+import { listen, state } from "../store.js";
 import { showBanner } from "./banner.js";
 import { presentationQuery, presented } from "./presentation.js";
 
@@ -19,8 +18,8 @@ const aim = () => (full.href = state.frame ? `./${addressOf(runOnShow(), present
 const full = h("a", { class: "full-page", href: asked, target: "_blank", title: "Open this run on a page of its own", onpointerdown: aim, onclick: aim }, "Descent Lab ↗");
 all(".transport")[0].append(settings, full);
 
-request("api/sharing").catch(({ status }) => {
-  if (status !== 401) return;
+listen("turned-away", () => {
+  if (window.top === window) return; // Unframed, it can offer to join a class.
   document.body.classList.add("shut-out");
   showBanner("This server is for its classes, and cannot tell who you are inside another site's page.", h("a", { href: asked, target: "_blank" }, "Open it in its own tab"));
 });
