@@ -15,6 +15,8 @@ from descent_lab.engine.network import Network
 from descent_lab.engine.trainer import Trainer
 
 PlaneName = Literal["line", "parameters", "path", "seeds"]
+# Enough to find a path's main directions. With more, LAPACK wakes threads that spin for longer than the job takes.
+GUIDING_POINTS = 24
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Slice:
     @classmethod
     def of_path(cls, here: Floats, path: Floats) -> Self:
         """The plane through `here` that holds the most of the path, turned so that it starts at bottom left."""
-        away = path[:: 1 + len(path) // 100] - here
+        away = path[:: 1 + len(path) // GUIDING_POINTS] - here
         mixes = np.linalg.eigh(np.einsum("an,bn->ab", away, away))[1].T[:-3:-1]
         basis = orthonormal(mixes @ away, len(here))
         basis[basis @ away[0] > 0] *= -1
