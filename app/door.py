@@ -21,9 +21,10 @@ PUBLIC = re.compile(
     r"|(POST|DELETE) /api/session"
     r"|POST /api/classes(/[^/]+/students)?"
 )
-STORING = re.compile(r"POST /api/(runs|shares|import/run)")  # Uploads are weighed as they are stored.
-TYPICAL_BYTES = 50_000
-REVEALING = re.compile(r"POST /api/runs/[^/]+/test")
+# These two end as the router's own patterns do, which also allow a final line break.
+STORING = re.compile(r"POST /api/(runs|shares|import/run)$")  # Uploads are weighed as they are stored.
+REVEALING = re.compile(r"POST /api/runs/[^/]+/test$")
+TYPICAL_BYTES = 50_000  # Of a stored run.
 JOIN_FIRST = (
     "This server is for its classes. Join one on the Class page, or send a class token or an API key "
     "as 'Authorization: Bearer TOKEN'."
@@ -58,9 +59,9 @@ async def admit(connection: HTTPConnection, request: str) -> Caller:
     caller = await identify(connection, services)
     if caller.role == "outsider" and not PUBLIC.fullmatch(request):
         raise Refusal(401, "Authorization", JOIN_FIRST)
-    if (rules := caller.rules) and "test" in rules.locks and REVEALING.fullmatch(request):
+    if (rules := caller.rules) and "test" in rules.locks and REVEALING.match(request):
         raise rules.lock_refusal("test")
-    if STORING.fullmatch(request):
+    if STORING.match(request):
         size = max(TYPICAL_BYTES, int(connection.headers.get("content-length", 0)))
         await asyncio.to_thread(services.quotas.claim, caller.owner, size)
     return caller

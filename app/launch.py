@@ -44,7 +44,8 @@ def introduce_teacher_key(server: AnnouncingServer, settings: Settings) -> None:
             f"\nTeachers sign in at {server.first_page}\nKeep this link: it is shown only once."
         )
     else:
-        server.for_teachers = f"\nTeachers sign in at {server.url}class with the teacher key. DESCENT_LAB_TEACHER_KEY sets a new one."
+        renewal = "DESCENT_LAB_TEACHER_KEY sets a new one."
+        server.for_teachers = f"\nTeachers sign in at {server.url}class with the teacher key. {renewal}"
 
 
 def launch(options: dict[str, Any], open_page: bool) -> None:

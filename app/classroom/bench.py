@@ -1,6 +1,7 @@
 """One student's work, while they are online. It is written to the database a little later, with everyone else's."""
 
 import math
+import threading
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -77,6 +78,7 @@ class Bench:
         self.shown: Shown | None = None
         self.verdict, self.verdict_since = "", 0.0
         self._noted: Shown | None = None
+        self._lock = threading.RLock()  # Sessions open their runs in worker threads.
         self._place_saved = self._kept_saved = True
 
     def see(self, shown: Shown, now: float) -> None:
@@ -85,28 +87,32 @@ class Bench:
             self.verdict, self.verdict_since = kind, now
 
     def current(self) -> Place:
-        if (shown := self.shown) is not None and shown is not self._noted:
-            self._noted = shown
-            self.set(work=work_on(shown), figures=figures_of(shown))
-        return self.place
+        with self._lock:
+            if (shown := self.shown) is not None and shown is not self._noted:
+                self._noted = shown
+                self.set(work=work_on(shown), figures=figures_of(shown))
+            return self.place
 
     def set(self, **fields: Any) -> None:
-        self.place, self._place_saved = self.place.model_copy(update=fields), False
+        with self._lock:
+            self.place, self._place_saved = self.place.model_copy(update=fields), False
 
     def keep(self) -> None:
         """Put the present work aside, unless it is untouched or is there already."""
-        place = self.current()
-        if place.work is None or not (place.work.epoch or place.work.spec.model_fields_set):
-            return
-        if place.work.model_dump() not in [kept.work.model_dump() for kept in self.kept]:
-            self.kept = [KeptWork(work=place.work, figures=place.figures), *self.kept][:MAX_KEPT]
-            self._kept_saved = False
+        with self._lock:
+            place = self.current()
+            if place.work is None or not (place.work.epoch or place.work.spec.model_fields_set):
+                return
+            if place.work.model_dump() not in [kept.work.model_dump() for kept in self.kept]:
+                self.kept = [KeptWork(work=place.work, figures=place.figures), *self.kept][:MAX_KEPT]
+                self._kept_saved = False
 
     def hand(self, work: Work) -> None:
-        self.keep()
-        self.handouts += 1
-        self.shown = None
-        self.set(work=work, figures=None, displaced=True)
+        with self._lock:
+            self.keep()
+            self.handouts += 1
+            self.shown = None
+            self.set(work=work, figures=None, displaced=True)
 
     @property
     def is_saved(self) -> bool:
@@ -114,11 +120,12 @@ class Bench:
 
     def unsaved(self) -> dict[str, Any] | None:
         """A row for `ClassStore.save_work`, which is from now on taken to be saved."""
-        place = self.current()
-        if self.is_saved:
-            return None
-        kept = None if self._kept_saved else KEPT.dump_json(self.kept).decode()
-        self._place_saved = self._kept_saved = True
+        with self._lock:
+            place = self.current()
+            if self.is_saved:
+                return None
+            kept = None if self._kept_saved else KEPT.dump_json(self.kept).decode()
+            self._place_saved = self._kept_saved = True
         return {"student": self.student_id, "new_place": place.model_dump_json(), "new_kept": kept}
 
     def was_not_saved(self) -> None:

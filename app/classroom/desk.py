@@ -179,7 +179,7 @@ class Desk(Seat):
             if bench.place.round == since:  # Or another of their tabs got there first.
                 if since < state.lesson_round:
                     bench.keep()
-                if allowed is not own and (own or state.setup_round or state.locks):
+                if allowed is not own and (own or state.setup_round):
                     bench.hand(allowed)
                 bench.set(round=state.round)
 

@@ -5,8 +5,6 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from sqlalchemy.exc import DBAPIError
-
 from descent_lab.app.callers import Caller, class_prefix, is_code
 from descent_lab.app.classroom.bench import Bench
 from descent_lab.app.classroom.board import Standing, standings
@@ -172,5 +170,6 @@ class Rooms:
     async def _try(job: Callable[[], Awaitable[None]]) -> None:
         try:
             await job()
-        except DBAPIError as error:
-            log.error("Students' work could not be saved, and will be tried again: %s", error.orig)
+        except Exception as error:  # Whatever it was, the next round must still come.
+            cause = getattr(error, "orig", error)
+            log.error("Students' work could not be saved, and will be tried again: %r", cause)

@@ -123,8 +123,8 @@ class ClassState(BaseModel, frozen=True):
             if getattr(spec, name) != value:
                 raise self.lock_refusal(name)
         for change in changes:
-            if name := self.broken_by(change):
-                raise self.lock_refusal(name)
+            if broken := self.broken_by(change):
+                raise self.lock_refusal(broken)
 
     def broken_by(self, change: Adjustment) -> str | None:
         if change.weights and "weights" in self.locks:

@@ -265,8 +265,16 @@ class Session:
             self._report_due = self.frames + FRAMES_PER_REPORT
             self._report = report(trainer, self._steady.update(trainer, moving))
             self._outbox.append(text(self._report))
-        drawn = header, arrays, self._thumbnails, tip.history.points, self._report
-        self.shown = Shown(self._scene, self._asked, *state, *drawn)
+        self.shown = Shown(
+            self._scene,
+            self._asked,
+            *state,
+            header,
+            arrays,
+            self._thumbnails,
+            tip.history.points,
+            self._report,
+        )
         self.stale = False
 
     def _frame(self, player: Player, pace: Pace, complete: bool) -> tuple[dict[str, Any], dict[str, Array]]:

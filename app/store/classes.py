@@ -27,7 +27,7 @@ from descent_lab.app.classroom.state import ClassState
 from descent_lab.app.errors import Refusal
 from descent_lab.app.store.database import belongings, metadata, now, owned_table
 
-CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # None that look alike on a projector.
+CODE_LETTERS = "23456789ACDEFGHJKMNPQRTUVWXY"  # None that look alike on a projector.
 CODE_LENGTH = 6
 MAX_CLASSES = 10_000
 
@@ -151,14 +151,14 @@ class ClassStore:
             rows = connection.execute(
                 select(classes.c.code, classes.c.version).where(classes.c.code.in_(codes))
             )
-            return {code: version for code, version in rows}
+            return {row.code: row.version for row in rows}
 
     def read(self, code: str) -> Record | None:
         with self.database.connect() as connection:
             if (row := connection.execute(classes.select().where(classes.c.code == code)).first()) is None:
                 return None
             columns = students.c["id", "owner", "name", "token", "created_at"]
-            query = select(columns).where(students.c.class_id == row.id).order_by(students.c.created_at)
+            query = select(*columns).where(students.c.class_id == row.id).order_by(students.c.created_at)
             roster = {student[1]: Student(*student) for student in connection.execute(query)}
         state = ClassState.model_validate_json(row.state)
         best = self.best_entries(row.id, state.challenge.number) if state.challenge else []
@@ -250,14 +250,14 @@ class ClassStore:
         """A student's place, and their kept work."""
         with self.database.connect() as connection:
             row = connection.execute(
-                select(students.c["place", "kept"]).where(students.c.owner == owner)
+                select(*students.c["place", "kept"]).where(students.c.owner == owner)
             ).first()
         return (row.place, row.kept) if row else None
 
     def places(self, class_id: str) -> dict[str, str]:
-        query = select(students.c["owner", "place"]).where(students.c.class_id == class_id)
+        query = select(*students.c["owner", "place"]).where(students.c.class_id == class_id)
         with self.database.connect() as connection:
-            return {owner: place for owner, place in connection.execute(query)}
+            return {row.owner: row.place for row in connection.execute(query)}
 
     def save_work(self, rows: Sequence[dict[str, Any]]) -> None:
         """Each has `student`, `new_place` and `new_kept`, which is None to leave that as it is."""

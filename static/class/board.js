@@ -33,7 +33,7 @@ function movement({ rank, validation_rank: was }) {
 /** @param {Challenge} challenge */
 function explanation({ closed, sealed, test_rows: rows, constraints }) {
   const caveat = sealed ? "" : " This table could not be sealed: its test rows can be found elsewhere, so this one is on trust.";
-  if (closed) return `Ranked by loss on ${count(rows)} test rows that no model was trained or tuned on. A model that drops was fitted to the luck of the validation rows.${caveat}`;
+  if (closed) return `Ranked by loss on ${count(rows)} test rows that no model was trained or tuned on. Choosing by validation loss also rewards luck on those rows, and luck does not carry over.${caveat}`;
   return `Ranked by each student's lowest validation loss, from up to ${constraints.max_entries} entries. The final order comes from ${count(rows)} sealed test rows.${caveat}`;
 }
 

@@ -50,6 +50,7 @@ export function offerTeacherLink(token) {
     notify(copied ? "Copied. Anyone who has this link can run the class." : "Copy the link from the box.");
   };
   const text = "This browser is signed in. To teach from another, keep your private link: it is offered only once.";
+  /** @type {HTMLElement} */
   const banner = h("p", { class: "banner", id: "teacher-link" }, text, field, h("button", { onclick: copy }, "Copy teacher link"), h("button", { class: "quiet", onclick: () => banner.remove() }, "Dismiss"));
   document.getElementById("teacher-link")?.remove();
   document.getElementById("banners")?.append(banner);

@@ -42,6 +42,6 @@ export function drawSparkline(pen, box, losses) {
   const x = scale(0, Math.max(10, losses.at(-3) ?? 0), box.left, box.left + box.width);
   pen.fillStyle = colour.line;
   pen.fillRect(box.left, bottom, box.width, 1);
-  write(pen, "loss by epoch", box.left, bottom + 8, { colour: colour.muted, size: 10, align: "left", room: box.width });
+  write(pen, "loss by epoch", box.left, bottom + 8, { colour: colour.muted, size: 9.5, align: "left", room: box.width });
   drawLosses(pen, { box, x, y: scale(0, Number.isFinite(highest) ? highest : 1, bottom, box.top + 2) }, losses);
 }

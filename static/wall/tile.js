@@ -4,13 +4,13 @@ import { h, setText } from "../lib/dom.js";
 import { count, loss } from "../lib/format.js";
 import { drawPoints, plotOf } from "../playground/map/drawing.js";
 import { drawPrediction, drawSparkline } from "./pictures.js";
-import { nameOf } from "./room.js";
+import { nameOf, room } from "./room.js";
 
 /** @import { Pen } from "../lib/canvas.js" */
 /** @import { Picture, Status } from "../class/types.js" */
 
 const [WIDTH, SIDE] = [200, 96];
-const SHARPNESS = Math.min(2, 1.25 * devicePixelRatio);
+const FEW = 12; // Up to this many tiles are shown larger.
 /** @type {Record<string, number>} How badly each diagnosis calls for the teacher. */
 const TROUBLE = { diverged: 4, symmetric: 3, dead_units: 3, unstable: 3, slow: 3, underfitting: 2, overfitting: 2 };
 const NOT_STARTED = 1;
@@ -80,10 +80,11 @@ export class Tile {
 
 /** A wiped canvas's pen. @param {HTMLCanvasElement} canvas @param {number} width */
 function sized(canvas, width) {
-  const size = { width: Math.round(width * SHARPNESS), height: Math.round(SIDE * SHARPNESS) };
+  const sharpness = room.roster.size > FEW ? Math.min(2, devicePixelRatio) : 1.6 * devicePixelRatio;
+  const size = { width: Math.round(width * sharpness), height: Math.round(SIDE * sharpness) };
   if (canvas.width !== size.width) Object.assign(canvas, size);
   const pen = /** @type {Pen} */ (canvas.getContext("2d"));
-  pen.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
+  pen.setTransform(sharpness, 0, 0, sharpness, 0, 0);
   pen.clearRect(0, 0, width, SIDE);
   return pen;
 }

@@ -17,7 +17,6 @@ import { inWords } from "../wording.js";
 const ALSO = {
   hidden: ["layers"],
   features: ["cross-builder", "line-crosses"],
-  target: ["columns"],
   drawn: ["draw"],
 };
 const EVERYTHING = [...Object.keys(boot.fields), "weights", "train", "step", "reset", "timeline", "remedies"];
@@ -49,12 +48,12 @@ export function show(latest) {
   const before = news;
   news = latest;
   const { paused, following, locked, challenge, lesson } = news;
-  const controls = paused || following ? [...EVERYTHING, ...locked, ...(following ? ["test", "speed", "export"] : [])] : locked;
+  const controls = paused || following ? [...EVERYTHING, ...locked, ...(following ? ["test", "speed", "export", "columns", "held"] : [])] : locked;
   restrict("teacher", { locked: controls.flatMap((name) => [name, ...(ALSO[name] ?? [])]) });
   if (following && !before?.following) update({ tabs: { model: "network", prediction: "map" } });
   setText(who, `${news.name} · ${news.title}`);
   setText(status, statusInWords());
-  bar.classList.toggle("held", paused || following);
+  bar.classList.toggle("class-held", paused || following);
   enterButton.hidden = !challenge || challenge.closed || following;
   boardButton.hidden = !challenge;
   showEntry();

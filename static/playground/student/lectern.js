@@ -55,6 +55,6 @@ export function show(latest) {
   setText(pauseAll, news.paused ? "Resume everyone" : "Pause everyone");
   setText(follow, news.following ? "Stop following" : "Let them follow");
   wall.href = `wall?class=${news.code}`;
-  bar.classList.toggle("held", news.paused || news.following);
+  bar.classList.toggle("class-held", news.paused || news.following);
   showStatus();
 }
