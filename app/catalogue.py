@@ -7,6 +7,7 @@ import numpy as np
 
 from descent_lab.engine import limits
 from descent_lab.engine.generators import EXTENT, GENERATED, generate
+from descent_lab.engine.reading.limits import MAX_BYTES, MEGABYTE
 from descent_lab.engine.spec import LIVE_FIELDS, Spec
 from descent_lab.engine.tables import TABLES
 
@@ -57,6 +58,7 @@ def catalogue() -> dict[str, Any]:
     }
     fields = {name: describe_field(schema) for name, schema in Spec.model_json_schema()["properties"].items()}
     bounds = {"layers": limits.MAX_LAYERS, "units": limits.MAX_UNITS, "epochs": limits.MAX_EPOCHS}
+    bounds |= {"drawn": limits.MAX_DRAWN, "megabytes": MAX_BYTES // MEGABYTE}
     return {
         "boot": {"fields": fields, "live": LIVE_FIELDS, "datasets": datasets, "limits": bounds},
         "pictures": {name: picture(name) for name in GENERATED},

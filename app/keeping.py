@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from descent_lab.app.callers import ANONYMOUS, Caller, new_id
+from descent_lab.app.errors import Refusal
 from descent_lab.app.services import Services
 from descent_lab.app.store.database import now
 from descent_lab.app.store.runs import Imported, Run, StoredRun
@@ -127,3 +128,9 @@ def store_table(services: Services, caller: Caller, name: str, table: Table, kep
         replace(table, target=spec.target, task=spec.task), ("This table came in a run file.",), ()
     )
     return services.uploads.add(caller.owner, name, table_csv(table).encode(), reading, ReadOptions()).id
+
+
+def write_data(kept: Kept, allowed: Holds) -> str:
+    if kept.problem and allowed == "none":
+        raise Refusal(403, "dataset", "Only the person who uploaded a table can export its rows.")
+    return "\ufeff" + kept.data_csv()  # Without the mark, Excel garbles all but ASCII.

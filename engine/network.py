@@ -115,7 +115,7 @@ class Network:
         self._lookup_units = sum(entries[index].units for index in one_hot)
 
     def starting_parameters(self) -> Singles:
-        """Biases start at zero, as do slots wired to the output: a rare slot should not start with an opinion."""
+        """Slots wired to the output start at zero: a rare slot should not start with an opinion."""
         parameters = np.zeros(self.size, np.float32)
         if self.spec.init == "zeros":
             return parameters
@@ -129,8 +129,13 @@ class Network:
             gain = ACTIVATIONS[self.spec.activation].gain if hidden else 1
             reach = np.sqrt(3 * gain / max(1, layer.inputs - 1 + len(tables)))
             chance = generator(self.spec.seed, Stream.WEIGHTS, depth)
-            for weights in [layer.weights(parameters)[:-1], *(tables if hidden else [])]:
-                weights[:] = reach * (2 * chance.random(weights.shape) - 1)
+            if self.spec.init == "uniform":  # As TensorFlow Playground starts.
+                reach, layer.weights(parameters)[-1] = 0.5, 0.1
+            reaches = [(layer.weights(parameters)[:-1], reach)]
+            # A rare slot is seldom corrected, so the more slots there are, the smaller they start.
+            reaches += [(table, reach * min(1, 2 / np.sqrt(len(table)))) for table in tables if hidden]
+            for weights, most in reaches:
+                weights[:] = most * (2 * chance.random(weights.shape) - 1)
         return parameters
 
     def loss(self, parameters: Singles, rows: Rows) -> float:

@@ -138,9 +138,10 @@ def convert(url: str) -> Converted:
     fields["standardize"] = would_saturate(fields)
     if fields["standardize"]:
         link.notes.append(
-            "It leaves features unscaled. Starting weights are larger here, and raw squares would jam the "
-            "hidden units, so Standardize is on. It is under More settings."
+            "It leaves features unscaled. Here raw squares jam the hidden units from some starts, "
+            "so Standardize is on. It is under More settings."
         )
+    fields["init"] = "zeros" if link.switch("initZero") else "random" if fields["standardize"] else "uniform"
     hidden, hard = hidden_controls(link, penalty), link.switch("discretize")
     if not link.is_its_own and link.understood.isdisjoint(link.values):
         raise InputError("url", "This is not a TensorFlow Playground link: it has none of its settings.")
@@ -194,7 +195,6 @@ def model_fields(link: Link) -> dict[str, Any]:
         "features": features or ["x1"],
         "hidden": link.shape(),
         "activation": link.choice("activation", ("tanh", "relu", "sigmoid", "linear"), "tanh"),
-        "init": "zeros" if link.switch("initZero") else "random",
     }
 
 

@@ -211,9 +211,9 @@ class Spec(Input):
         default="tanh",
         page={"labels": {name: entry.label for name, entry in ACTIVATIONS.items()}},
     )
-    init: Literal["random", "zeros"] = about(
+    init: Literal["random", "zeros", "uniform"] = about(
         "Starting weights",
-        "Random weights let units learn different things; zeros leave them all alike.",
+        "Random weights, sized to suit the layer or uniform within ±0.5, let units differ; zeros leave them alike.",
         default="random",
     )
     loss: Literal["mse", "mae", "log"] | None = about(

@@ -7,8 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from descent_lab.app.callers import Asking, Caller
 from descent_lab.app.downloads import download, gives
-from descent_lab.app.errors import Refusal
-from descent_lab.app.keeping import ImportedRun, import_run, keep, rows_allowed
+from descent_lab.app.keeping import ImportedRun, import_run, keep, rows_allowed, write_data
 from descent_lab.app.report import render_report
 from descent_lab.app.services import Services, Using
 from descent_lab.engine.kept import Kept
@@ -44,13 +43,7 @@ async def read_history_csv(run_id: str, services: Using, caller: Asking) -> Resp
 @router.get("/runs/{run_id}/data.csv", **gives("text/csv"))
 async def read_data_csv(run_id: str, services: Using, caller: Asking) -> Response:
     """The training and validation rows, with a column that says which is which. Never a test row."""
-
-    def write(kept: Kept, allowed: Holds) -> str:
-        if kept.problem and allowed == "none":
-            raise Refusal(403, "dataset", "Only the person who uploaded a table can export its rows.")
-        return "\ufeff" + kept.data_csv()  # Without the mark, Excel garbles all but ASCII.
-
-    return download(await written(services, caller, run_id, write), f"data-{run_id[:8]}.csv", "text/csv")
+    return download(await written(services, caller, run_id, write_data), f"data-{run_id[:8]}.csv", "text/csv")
 
 
 @router.get("/runs/{run_id}/export", response_model=RunFile)

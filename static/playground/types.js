@@ -81,7 +81,7 @@
  *   stops: (number | null)[] | null, choices: Record<string, string>}>} fields
  * @property {string[]} live The fields that can change without a reset.
  * @property {Record<string, {title: string, description: string, inputs?: number}>} datasets
- * @property {{layers: number, units: number, epochs: number}} limits
+ * @property {{layers: number, units: number, epochs: number, drawn: number, megabytes: number}} limits
  */
 
 export {};

@@ -4,8 +4,7 @@ from datetime import UTC
 from typing import Literal
 
 from descent_lab.app.callers import new_id
-from descent_lab.app.errors import Refusal
-from descent_lab.app.keeping import keep, rows_allowed
+from descent_lab.app.keeping import keep, rows_allowed, write_data
 from descent_lab.app.live.topics import Context, Question
 from descent_lab.app.report import render_report
 from descent_lab.app.store.database import now
@@ -39,6 +38,4 @@ class Export(Question):
             return write_run(kept, allowed)
         if self.file == "report":
             return render_report(kept, points=allowed != "none", imported=False)
-        if kept.problem and allowed == "none":
-            raise Refusal(403, "dataset", "Only the person who uploaded a table can export its rows.")
-        return "\ufeff" + kept.data_csv()  # Without the mark, Excel garbles all but ASCII.
+        return write_data(kept, allowed)

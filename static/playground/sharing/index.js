@@ -13,9 +13,6 @@ byId("masthead-actions").append(
   h("button", { "data-control": "share", title: "Get a link, a QR code or an embed for this run", onclick: async () => (await import("./share.js")).share() }, "Share"),
 );
 
-// A link may fix how many layers there are, and leave their units free.
-for (const id of ["add-layer", "remove-layer"]) byId(id).dataset.control = "layers";
-
 addOpener(async (address) => {
   if (isPlaygroundLink(address) || address.searchParams.has("share") || address.searchParams.has("run")) {
     await (await import("./opening.js")).openLink(address);

@@ -7,7 +7,7 @@ import { notify } from "../../lib/overlays.js";
 import { drawMarker, placeOf } from "../map/drawing.js";
 import { overlays, plot, redrawMap } from "../map/map.js";
 import { allowed } from "../restrictions.js";
-import { listen, state, watch } from "../store.js";
+import { boot, listen, state, watch } from "../store.js";
 import { showTab } from "../tabs.js";
 import { firstPoints } from "./own-data.js";
 import { counted, precisely, select } from "./parts.js";
@@ -18,7 +18,7 @@ import { canUndo, confirmed, edit, setStroking, sketch, undo } from "./sketch.js
 /** @import { Scene } from "../types.js" */
 /** @import { Point } from "./sketch.js" */
 
-const MOST_POINTS = 2000;
+const MOST_POINTS = boot.limits.drawn;
 const [SPACING, ERASER] = [13, 14]; // Pixels between painted points, and the eraser's radius.
 const VALUE_STEPS = 20;
 const BRUSH_BUTTONS = 3; // More classes than this are chosen from a menu.

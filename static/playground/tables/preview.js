@@ -11,7 +11,7 @@ import { showRefusal, trainOn } from "./uploads.js";
 /** @import { Upload } from "./types.js" */
 /** @typedef {(options: Record<string, unknown>) => unknown} Reread */
 
-const MOST_MEGABYTES = 50; // The server would cut the upload short, and a browser then hides its reason.
+const MOST_MEGABYTES = boot.limits.megabytes; // The server would cut the upload short, and a browser then hides its reason.
 const AFRESH = { kinds: {}, target: null, task: null }; // These name columns, which another sheet or header may not have.
 
 /** @param {Upload} upload @param {Reread} reread */
