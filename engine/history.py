@@ -7,6 +7,7 @@ from descent_lab.engine.arrays import Floats
 
 WHOLE = 2000
 PER_DOUBLING = 250
+SPARE_ROWS = 200
 
 
 class Curves(BaseModel):
@@ -17,29 +18,42 @@ class Curves(BaseModel):
     validation_loss: list[float | None] = Field(description="Nulls when there are no validation rows.")
 
 
-def is_kept(epochs: Floats) -> np.typing.NDArray[np.bool_]:
-    """Depends on the epoch alone, so a history never loses a point that it once had."""
-    spacing = WHOLE // PER_DOUBLING * 2 ** np.floor(np.log2(np.maximum(epochs, WHOLE) / WHOLE))
-    kept: np.typing.NDArray[np.bool_] = (epochs <= WHOLE) | (epochs % spacing == 0)
-    return kept
+def kept(rows: Floats, first_epoch: int) -> Floats:
+    """Of rows for consecutive epochs. It depends on the epoch alone, so a history never loses a point."""
+    doubling = WHOLE << (first_epoch // WHOLE).bit_length()  # The next epoch at which the spacing widens.
+    spacing = 1 if first_epoch < WHOLE else doubling // (2 * PER_DOUBLING)
+    before = doubling - first_epoch
+    these = rows[-first_epoch % spacing : before : spacing]
+    return these if len(rows) <= before else np.concatenate([these, kept(rows[before:], doubling)])
 
 
 class History:
-    """Rows of (epoch, training loss, validation loss), where a missing validation loss is NaN."""
+    """Rows of (epoch, training loss, validation loss), where a missing validation loss is NaN.
+
+    A row that has been handed out never changes, so copies and other threads can share the arrays.
+    """
 
     def __init__(self) -> None:
         self.points: Floats = np.empty((0, 3))
         self.last: Floats = np.empty((0, 3))
+        self._room = self._filled = np.empty((0, 3))  # While `points` is `_filled`, it can grow into `_room`.
+
+    def __copy__(self) -> "History":
+        twin = History()
+        twin.points, twin.last = self.points, self.last
+        return twin
 
     def record(self, first_epoch: int, losses: Floats) -> None:
-        """Add consecutive epochs, in place of any from `first_epoch` on. The arrays are never changed in place."""
+        """Add consecutive epochs, in place of any from `first_epoch` on."""
         rows = np.empty((len(losses), 3))
         rows[:, 0], rows[:, 1:] = np.arange(first_epoch, first_epoch + len(losses)), losses
         self.last = rows[-1:].copy()
-        earlier = self.before(first_epoch)
-        self.points = np.concatenate(
-            [earlier, rows if self.last[0, 0] <= WHOLE else rows[is_kept(rows[:, 0])]]
-        )
+        earlier, new = self.before(first_epoch), kept(rows, first_epoch)
+        size = len(earlier) + len(new)
+        if earlier is not self._filled or size > len(self._room):
+            self._room = np.concatenate([earlier, np.empty((len(new) + SPARE_ROWS, 3))])
+        self._room[len(earlier) : size] = new
+        self.points = self._filled = self._room[:size]
 
     def before(self, epoch: int) -> Floats:
         if len(self.points) and self.points[-1, 0] < epoch:

@@ -3,12 +3,14 @@
 import copy
 import math
 
+from descent_lab.engine.limits import WORK_PER_SECOND
 from descent_lab.engine.spec import Adjustment, Moment
 from descent_lab.engine.trainer import Trainer
 
 MAX_CHECKPOINTS = 64
 MAX_BYTES = 32_000_000
 CHECKPOINT_SECONDS = 0.01  # The most training that passes between two chances to take one.
+REPLAY_SECONDS = 0.001  # A replay this short is not worth a checkpoint.
 
 
 class Timeline:
@@ -18,7 +20,7 @@ class Timeline:
         self.trainer = self.tip = trainer
         self.checkpoints = [self._checkpoint()]
         self._room = max(2, min(MAX_CHECKPOINTS, MAX_BYTES // trainer.state.nbytes))
-        self._spacing = 1
+        self._spacing = self._least_spacing()
 
     @property
     def rewound(self) -> bool:
@@ -35,6 +37,8 @@ class Timeline:
     def adjust(self, adjustment: Adjustment) -> None:
         self.trainer.adjust(adjustment)
         self.branch()
+        if "batch_size" in adjustment.settings:  # An epoch may now cost far more.
+            self._spacing = max(self._least_spacing(), self.trainer.epoch // self._room)
         # A checkpoint holds its moment's changes, so one taken just now is out of date.
         if self.checkpoints[-1].moment == self.trainer.moment:
             self.checkpoints[-1] = self._checkpoint()
@@ -44,7 +48,7 @@ class Timeline:
             self.tip = self.trainer
             self.trainer.drop_coming_changes()
             self.checkpoints = [kept for kept in self.checkpoints if kept.moment <= self.trainer.moment]
-            self._spacing = max(1, self.trainer.epoch // self._room)
+            self._spacing = max(self._least_spacing(), self.trainer.epoch // self._room)
 
     def seek(self, moment: Moment, seconds: float = math.inf) -> bool:
         """Show an earlier moment. False if the replay ran out of time: call again to go on with it."""
@@ -70,6 +74,9 @@ class Timeline:
         twin.trainer = twin.tip = self.trainer.fork()
         twin.checkpoints = [kept for kept in self.checkpoints if kept.moment <= self.trainer.moment]
         return twin
+
+    def _least_spacing(self) -> int:
+        return max(1, int(REPLAY_SECONDS * WORK_PER_SECOND / self.trainer.epoch_work()))
 
     def _checkpoint(self) -> Trainer:
         checkpoint = self.trainer.checkpoint()

@@ -51,6 +51,7 @@ class Trainer:
         )
         self._shuffled: tuple[Rows, np.typing.NDArray[np.uint32]] | None = None
         self._applied = 0
+        self._derived: tuple[Spec, Settings, float] | None = None
         self._start_loss = 0.0
         if not self._start_afresh():
             cause = (
@@ -80,7 +81,7 @@ class Trainer:
 
     @property
     def epoch(self) -> int:
-        return self.moment[0]
+        return self._clocks.item(0)[0]  # type: ignore[return-value]
 
     @property
     def best_epoch(self) -> int:
@@ -97,18 +98,17 @@ class Trainer:
 
     @property
     def settings(self) -> Settings:
+        return self._settings_and_work()[0]
+
+    def _settings_and_work(self) -> tuple[Settings, float]:
+        """Kept until `current` changes: working them out costs as much as an epoch of a small network."""
         now = self.current
-        optimizer = list(OPTIMIZERS).index(now.optimizer)
-        return Settings(
-            now.learning_rate,
-            now.batch_size,
-            optimizer,
-            now.dropout,
-            now.l1,
-            now.l2,
-            now.patience or 0,
-            *self._keys,
-        )
+        if self._derived is None or self._derived[0] is not now:
+            optimizer = list(OPTIMIZERS).index(now.optimizer)
+            restraints = now.dropout, now.l1, now.l2, now.patience or 0
+            settings = Settings(now.learning_rate, now.batch_size, optimizer, *restraints, *self._keys)
+            self._derived = now, settings, self.epoch_work()
+        return self._derived[1:]
 
     def epoch_work(self, spec: Spec | None = None) -> float:
         spec, rows = spec or self.current, self.problem.training.size
@@ -146,19 +146,17 @@ class Trainer:
         """Train up to a moment, or for about `seconds` if that comes first."""
         deadline = time.perf_counter() + seconds
         until = min(until, (self.spec.epochs, 0))
-        while self.halt is None and self.moment < until:
-            stops = [until, self._reach(min(seconds, SECONDS_PER_CALL))]
-            stops += [change.moment for change in self.changes[self._applied : self._applied + 1]]
-            self._train(min(stops))
+        moment = self.moment
+        while self.halt is None and moment < until:
+            stop = min(until, self._reach(moment, min(seconds, SECONDS_PER_CALL)))
+            if self._applied < len(self.changes):
+                stop = min(stop, self.changes[self._applied].moment)
+            self._train(moment[0], stop)
+            moment = self.moment
             if time.perf_counter() > deadline:
                 break
         # Divergence is judged when an epoch ends. Never stop short of that with numbers that cannot be shown.
-        if (
-            self.halt is None
-            and self.moment[1]
-            and not np.abs(self.parameters).max() < 1e3
-            and not self._losses()
-        ):
+        if self.halt is None and moment[1] and not np.abs(self.parameters).max() < 1e3 and not self._losses():
             self.step_epoch()
 
     def adjust(self, adjustment: Adjustment) -> None:
@@ -213,16 +211,16 @@ class Trainer:
             self.clock["shuffled"] = -1
         return self._shuffled
 
-    def _reach(self, seconds: float) -> Moment:
+    def _reach(self, moment: Moment, seconds: float) -> Moment:
         """How far one kernel call should go."""
-        epoch, batch = self.moment
-        epochs = seconds * limits.WORK_PER_SECOND / self.epoch_work()
+        epoch, batch = moment
+        epochs = seconds * limits.WORK_PER_SECOND / self._settings_and_work()[1]
         if epochs >= 1:
             return epoch + min(int(epochs), EPOCHS_PER_CALL), 0
         return epoch, batch + max(1, int(epochs * self.problem.training.size / self.current.batch_size))
 
-    def _train(self, until: Moment) -> None:
-        first = self.epoch
+    def _train(self, first: int, until: Moment) -> None:
+        """One call of the compiled loop, from somewhere in epoch `first`."""
         shuffled, order = self.shuffled_rows()
         losses = np.empty((until[0] - first + 1, 2))
         data = self.problem.training, self.problem.validation, shuffled
