@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Literal
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, quote, unquote
 
 from fastapi import Depends, Request, Response
 from starlette.requests import HTTPConnection
@@ -173,7 +173,7 @@ async def identify(connection: HTTPConnection, services: "Services") -> Caller:
     cookies = connection.cookies
     visitor = fingerprint(cookies[COOKIE]) if cookies.get(COOKIE) else ANONYMOUS
     owner = LOCAL if is_local(connection, services) else visitor
-    plain = outside_class(connection, services, owner, cookies.get(KEY_COOKIE, ""))
+    plain = outside_class(connection, services, owner, unquote(cookies.get(KEY_COOKIE, "")))
     names = [f"{TEACHER_COOKIE}{class_named(connection)}", STUDENT_COOKIE]
     for name in (*names, f"{TEACHER_COOKIE}{cookies.get(CLASS_COOKIE)}"):
         if caller := await in_class(cookies.get(name, ""), services):
@@ -197,7 +197,7 @@ async def sign_in(request: Request, response: Response, services: "Services", to
         if not (teaches and await in_class(request.cookies.get(STUDENT_COOKIE, ""), services)):
             keep_in_cookie(request, response, CLASS_COOKIE, code)
     elif fingerprint(token) in (services.teacher_key, *services.api_keys):
-        keep_in_cookie(request, response, KEY_COOKIE, token)
+        keep_in_cookie(request, response, KEY_COOKIE, quote(token))
     else:
         raise Refusal(401, "token", "This link or key does not work here. It may have been replaced.")
 

@@ -160,7 +160,8 @@ class Desk(Seat):
         if state.following and not bench.place.displaced:
             bench.set(displaced=True)
         handed = self._handouts != bench.handouts
-        if not state.following and session.player and (handed or was_following):
+        has_opened = self._handouts >= 0  # Its first run may still be under way in a worker thread.
+        if not state.following and has_opened and (handed or was_following):
             if not self._resuming:
                 self._resuming = True
                 self.connection.submit(Resume(type="open", playing=session.interrupted and not handed))
@@ -250,7 +251,7 @@ class Desk(Seat):
             except InputError as error:
                 self.session.say(error_message(0, error))
             else:
-                if not same:
+                if not (same and command.changes == work.changes):
                     self.bench.keep()
                 return command
         work = conformed(state, work, self._uploads)

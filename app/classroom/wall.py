@@ -113,7 +113,7 @@ class Wall:
             room.used = time.monotonic()
             self._hurry.clear()
             if self._drawn.is_set():
-                frame = await self._frame()
+                frame = await self.next_frame()
                 self._drawn.clear()
                 await self.socket.send_bytes(frame)
             timer = loop.call_later(INTERVAL_SECONDS, self._hurry.set)
@@ -123,7 +123,7 @@ class Wall:
         await self.socket.close(SENT_AWAY, "deleted" if room.deleted else "removed")
         raise WebSocketDisconnect
 
-    async def _frame(self) -> bytes:
+    async def next_frame(self) -> bytes:
         room = self.room
         room.sample()
         self._frames += 1

@@ -51,7 +51,7 @@ const ACTIONS = {
 };
 for (const [id, act] of Object.entries(ACTIONS)) byId(id).onclick = act;
 byId("anonymous").onchange = () => hideNames(inputById("anonymous").checked);
-for (const link of all("[data-playground]")) link.setAttribute("href", `./?class=${encodeURIComponent(code)}`);
+for (const link of all(`[data-playground], .masthead [href="./"]`)) link.setAttribute("href", `./?class=${encodeURIComponent(code)}`);
 byId("export").setAttribute("href", `${api}/results.csv`);
 
 on("class", () => {
@@ -78,6 +78,7 @@ on("turned-away", (reason) => {
   fill(byId("main"), h("div", { class: "card reading-card" }, h("h1", {}, title), h("p", {}, text), h("a", { href: "class" }, "Go to the Class page")));
 });
 
+window.name = "descent-lab-wall"; // The playground's link comes back to this tab.
 addEventListener("hashchange", () => location.hash.includes("token=") && location.reload());
 room.anonymous = inputById("anonymous").checked = Boolean(recall("anonymous"));
 showTab("wall");

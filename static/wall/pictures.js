@@ -1,5 +1,5 @@
 // A student's map and curves, from a wall frame.
-import { scale, write } from "../lib/canvas.js";
+import { scale } from "../lib/canvas.js";
 import { colour } from "../lib/colours.js";
 import { TRAINING, VALIDATION, drawCurve, drawGap } from "../lib/curves.js";
 import { h } from "../lib/dom.js";
@@ -35,13 +35,12 @@ export function drawLosses(pen, axes, losses) {
   drawCurve(pen, axes, losses, TRAINING, { colour: colour.ink });
 }
 
-/** The curves with no more than a baseline and a name, for a tile. @param {Pen} pen @param {Box} box @param {Float32Array} losses */
+/** The curves with no more than a baseline, for a tile. @param {Pen} pen @param {Box} box @param {Float32Array} losses */
 export function drawSparkline(pen, box, losses) {
   const highest = losses.reduce((most, value, at) => (at % 3 && value > most ? value : most), 0);
   const bottom = box.top + box.height - 13;
   const x = scale(0, Math.max(10, losses.at(-3) ?? 0), box.left, box.left + box.width);
   pen.fillStyle = colour.line;
   pen.fillRect(box.left, bottom, box.width, 1);
-  write(pen, "loss by epoch", box.left, bottom + 8, { colour: colour.muted, size: 9.5, align: "left", room: box.width });
   drawLosses(pen, { box, x, y: scale(0, Number.isFinite(highest) ? highest : 1, bottom, box.top + 2) }, losses);
 }

@@ -83,7 +83,8 @@ function sized(canvas, width) {
   const sharpness = room.roster.size > FEW ? Math.min(2, devicePixelRatio) : 1.6 * devicePixelRatio;
   const size = { width: Math.round(width * sharpness), height: Math.round(SIDE * sharpness) };
   if (canvas.width !== size.width) Object.assign(canvas, size);
-  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
+  // Kept in main memory: dozens of small canvases, each a layer of its own on the GPU, cost more than they save.
+  const pen = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
   pen.setTransform(sharpness, 0, 0, sharpness, 0, 0);
   pen.clearRect(0, 0, width, SIDE);
   return pen;

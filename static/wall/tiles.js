@@ -18,9 +18,10 @@ const tiles = new Map();
 const visible = new Set();
 /** @type {Set<Tile>} */
 const unpainted = new Set();
-let [now, sortedAt, painting] = [0, 0, false];
+let [now, sortedAt, touchedAt, painting] = [0, -Infinity, -Infinity, false];
 
-const grid = h("div", { class: "wall" });
+const touch = () => (touchedAt = performance.now());
+const grid = h("div", { class: "wall", onpointermove: touch, onkeyup: touch });
 const welcome = h("div", { class: "card welcome" });
 addTab("wall", "Wall").append(welcome, grid);
 
@@ -87,13 +88,16 @@ on("class", () => {
   }
   for (const id of room.roster.keys()) {
     const tile = tiles.get(id) ?? new Tile(id, () => openLarge(id));
-    if (!tiles.has(id)) sight.observe(grid.appendChild(tile.element));
+    if (!tiles.has(id)) {
+      tile.element.style.order = String(tiles.size);
+      sight.observe(grid.appendChild(tile.element));
+    }
     tiles.set(id, tile);
     tile.label(now);
   }
   welcome.hidden = tiles.size > 0;
   if (!welcome.hidden && !welcome.firstChild) welcome.append(invitation());
-  sort();
+  sortedAt = -Infinity;
 });
 
 on("connection", (connected) => {
@@ -121,8 +125,7 @@ on("frame", (frame) => {
   if (performance.now() - sortedAt < SORT_EVERY_MS) return;
   for (const tile of everyone) tile.label(now);
   // Tiles keep their places under a hand that is about to choose one.
-  if (grid.querySelector(":hover, :focus-visible")) sortedAt = performance.now();
-  else sort();
+  if (performance.now() - touchedAt > SORT_EVERY_MS) sort();
 });
 
 byId("order").onchange = sort;

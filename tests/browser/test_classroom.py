@@ -99,7 +99,7 @@ def test_from_joining_to_the_final_board(visit, school):
     wall.get_by_label("Learning rate").check()
     teacher.button("Apply").click()
     expect(two.page.locator("#field-learning_rate")).to_be_disabled()
-    two.button("Train").click()
+    two.press("Train")
     teacher.button("Pause everyone").click()
     expect(two.button("Train")).to_be_disabled()
     teacher.button("Resume everyone").click()

@@ -103,6 +103,8 @@ function showEntry() {
   setText(enterButton, entering ? "Training your entry…" : "Enter this run");
 }
 watch(["report"], showEntry);
+// The page's own table has no test rows, but the challenge does.
+watch(["report", "playing"], () => news?.challenge?.closed === false && setText(byId("test-loss"), "Sealed"));
 
 async function enter() {
   if (enterButton.ariaDisabled === "true") return;

@@ -2,7 +2,8 @@
 import { joinForm } from "../../class/join.js";
 import { byId, h } from "../../lib/dom.js";
 import { openDialog } from "../../lib/overlays.js";
-import { update } from "../store.js";
+import { restrict } from "../restrictions.js";
+import { boot, update } from "../store.js";
 
 /** @type {Record<string, [string, string]>} */
 const REASONS = {
@@ -15,6 +16,7 @@ const REASONS = {
 export function explain(reason) {
   const [title, text] = REASONS[reason] ?? REASONS.join;
   update({ playing: false });
+  restrict("teacher", { locked: [...Object.keys(boot.fields), "train", "step", "reset", "timeline", "test", "export"] });
   document.getElementById("class-bar")?.remove();
   const framed = window.top !== window; // A frame on another site has no cookies to join with.
   const link = (/** @type {string} */ label) => h("a", { href: "class", target: framed ? "_blank" : null }, label);
