@@ -6,10 +6,12 @@ import sys
 
 import typer
 
+from descent_lab.app.cli.lessons import lessons
 from descent_lab.app.cli.serve import serve
 
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 commands.command()(serve)
+commands.add_typer(lessons, name="lessons")
 
 # Their flags derive from the spec, which is slow to import, so each parses its own arguments when it is called.
 SCRIPTING = {

@@ -1,6 +1,7 @@
 // The teacher's page. Each of the first imports adds a tab.
 import "./tiles.js";
 import "./board.js";
+import "./lessons.js";
 import "./students.js";
 
 import { confirmed } from "../class/forms.js";

@@ -32,7 +32,7 @@ DECISIONS = {
     "GET /api/health": (EVERYONE, {}),
     **{
         f"GET /{page}": (PUBLIC, {})
-        for page in ("", "class", "wall", "docs", "embed", "sweeps", "openapi.json")
+        for page in ("", "class", "wall", "docs", "embed", "sweeps", "lessons", "glossary", "openapi.json")
     },
     "GET /api/me": (PUBLIC, {}),
     "GET /api/sweeps/presets": (PUBLIC, {}),
@@ -52,6 +52,14 @@ DECISIONS = {
     "POST /api/classes/{code}/lesson": (TEACHER, {"json": {"id": "first"}}),
     "POST /api/classes/{code}/challenge": (TEACHER, {"json": {}, "spoils": True}),
     "POST /api/classes/{code}/challenge/close": (TEACHER, {"challenge": True}),
+    "GET /api/classes/{code}/lessons/{lesson_id}": (TEACHER, {"url": "/api/classes/{code}/lessons/line"}),
+    "GET /api/lessons": (PUBLIC, {}),
+    "GET /api/lessons/{lesson_id}/steps/{number}": (ADMITTED, {"url": "/api/lessons/line/steps/1"}),
+    "POST /api/lessons/{lesson_id}/steps/{number}/answer": (
+        ADMITTED,
+        {"url": "/api/lessons/line/steps/1/answer", "json": {"choice": 0}},
+    ),
+    "DELETE /api/lessons/{lesson_id}/progress": (ADMITTED, {"url": "/api/lessons/line/progress"}),
     "GET /api/me/class": (STUDENTS, {}),
     "POST /api/me/entries": (STUDENTS, {"json": {"epochs": 1}, "challenge": True}),
     "POST /api/datasets": (ADMITTED, {"files": {"file": marked_table()}}),
@@ -106,6 +114,7 @@ COMMANDS = {
 # Each is about the asker's own run on show, and reads no test row. A topic that does must honour the `test` lock.
 TOPICS = {"surface", "curve", "race", "practice", "one-step", "line", "critical-rate", "converged", "export"}
 TOPICS |= {"cross", "slots", "errors", "drivers"}
+TOPICS |= {"lesson-goals"}  # It quotes a test score only if the asker has already revealed that very one.
 
 
 class Cast:

@@ -1,1 +1,39 @@
-export {};
+// The ways in to a lesson: its link, a teacher, and the offer on a first visit. The rest is fetched when needed.
+import { byId, h } from "../../lib/dom.js";
+import { recall, remember } from "../../lib/storage.js";
+import { addOpener } from "../address.js";
+import { boot, listen } from "../store.js";
+
+const FIRST = "line";
+const embedded = document.body.classList.contains("embed");
+
+function withdrawOffer() {
+  remember("lesson-offered", true, "localStorage");
+  offer.remove();
+}
+
+/** @param {string} id @param {number} [number] By default, the first step not done. @param {boolean} [keepRun] */
+async function open(id, number, keepRun) {
+  await (await import("./course.js")).openStep(id, number, keepRun);
+  withdrawOffer();
+}
+
+const offer = h(
+  "span",
+  { class: "lesson-offer", id: "lesson-offer" },
+  h("button", { class: "quiet accent", onclick: () => open(FIRST) }, "New here? ", h("span", {}, "Take a five-minute lesson")),
+  h("button", { class: "quiet", "aria-label": "No lesson, thanks", onclick: withdrawOffer }, "✕"),
+);
+
+if (!embedded) {
+  if (!recall("lesson-offered", "localStorage")) byId("masthead-actions").before(offer);
+  listen("open-lesson", (id) => open(id));
+  addOpener(async ({ searchParams }) => {
+    const id = searchParams.get("lesson");
+    if (!id) return false;
+    // After a reload the address also holds the learner's run, which opens as any other does.
+    const keepRun = [...searchParams.keys()].some((name) => name in boot.fields);
+    await open(id, Math.trunc(Number(searchParams.get("step"))) || undefined, keepRun);
+    return !keepRun;
+  });
+}
