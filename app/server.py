@@ -1,7 +1,9 @@
 """Put the application together, and serve it."""
 
+import gc
 import importlib
 import pkgutil
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -24,6 +26,8 @@ def create_app(settings: Settings) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         warm_up()
         app.state.services = Services(settings)
+        sys.setswitchinterval(0.0005)  # A thread that wants the interpreter gets it within a frame's slack.
+        gc.freeze()  # Or each full collection would stop everyone's frames to walk the libraries' objects.
         yield
         await app.state.services.close()
 

@@ -36,7 +36,7 @@ class Services:
         self.reveals = RevealStore(self.database)
         self.workers = Workers()
         self.jobs = Jobs(self.runs, self.workers, self.uploads.finder)
-        self.crowd = Crowd()
+        self.crowd = Crowd(settings.capacity)
         self.sweeps = Sweeps(settings, self.workers, self.uploads.finder, self.crowd)
         self.rooms = Rooms(ClassStore(self.database))
         self.guesses = Guesses()

@@ -36,6 +36,7 @@ class Settings(BaseSettings):
         [], repr=False, description="Keys that let scripts train and upload without being in a class."
     )
     open_to_all: bool = Field(False, description="Let anyone train and upload, with no class and no key.")
+    capacity: int = Field(400, ge=1, description="The most people who can have the playground open at once.")
     max_students: int = Field(1000, ge=1, description="The most students that one class can have.")
     quota_person_mb: float = Field(200, gt=0, description="Megabytes that one person may store.")
     quota_class_mb: float = Field(2000, gt=0, description="Megabytes that one class may store.")

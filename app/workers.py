@@ -16,36 +16,45 @@ CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_coun
 
 
 def lower_priority(niceness: int) -> None:
-    """Let this thread have only the CPU that others leave. Only Linux sets priorities per thread."""
+    """Let this thread have only the CPU that the server's others leave. Only Linux sets priorities per thread."""
     if sys.platform == "linux":
-        thread = threading.get_native_id()
-        os.setpriority(os.PRIO_PROCESS, thread, max(niceness, os.getpriority(os.PRIO_PROCESS, thread)))
+        usual = os.getpriority(os.PRIO_PROCESS, os.getpid())
+        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), min(19, usual + niceness))
 
 
-class Workers:
+class Pool:
     """Threads are enough, since the kernels release the interpreter lock."""
 
-    def __init__(self) -> None:
-        self._quick = ThreadPoolExecutor(1, "quick")
-        self._slow = ThreadPoolExecutor(4 * CORES + 4, "slow", lower_priority, (10,))
+    def __init__(self, name: str, threads: int, niceness: int, turns: int) -> None:
+        self._threads = ThreadPoolExecutor(threads, name, lower_priority, (niceness,))
+        self._most_turns = turns
         self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
-    async def quick(self, job: Callable[[], Outcome]) -> Outcome:
-        """For jobs known to take about a millisecond or less."""
-        return await asyncio.get_running_loop().run_in_executor(self._quick, job)
-
-    async def slow(self, owner: str, job: Callable[[], Outcome]) -> Outcome:
-        """For the rest. An owner's jobs take turns, so long work should come as a series of short jobs."""
-        turn = self._turns.setdefault(owner, asyncio.Semaphore(CORES + 2 if owner == LOCAL else 2))
+    async def __call__(self, owner: str, job: Callable[[], Outcome]) -> Outcome:
+        """An owner's jobs take turns, so long work should come as a series of short jobs."""
+        turn = self._turns.setdefault(
+            owner, asyncio.Semaphore(CORES + 2 if owner == LOCAL else self._most_turns)
+        )
         await turn.acquire()
-        running = asyncio.get_running_loop().run_in_executor(self._slow, job)
+        running = asyncio.get_running_loop().run_in_executor(self._threads, job)
         # A thread cannot be stopped, so the turn lasts until it ends, even if nobody is waiting any more.
         running.add_done_callback(lambda _: turn.release())
-        running.add_done_callback(
-            lambda done: done.cancelled() or done.exception()
-        )  # Or asyncio logs it as lost.
+        # Or asyncio would log a refusal that nobody waited for as lost.
+        running.add_done_callback(lambda done: done.cancelled() or done.exception())
         return await asyncio.shield(running)
 
     def close(self) -> None:
-        for pool in (self._quick, self._slow):
-            pool.shutdown(wait=False, cancel_futures=True)
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+
+class Workers:
+    def __init__(self) -> None:
+        self.prompt = Pool("prompt", 2 * CORES + 2, niceness=0, turns=1)  # A page's commands.
+        self.racing = Pool(
+            "racing", 4 * CORES + 4, niceness=10, turns=1
+        )  # A page's training, when it is heavy.
+        self.slow = Pool("slow", 4 * CORES + 4, niceness=10, turns=2)  # Everything else.
+
+    def close(self) -> None:
+        for pool in (self.prompt, self.racing, self.slow):
+            pool.close()

@@ -1,5 +1,6 @@
 """Compile the kernels, or load them from the cache, before anyone is waiting on them."""
 
+from descent_lab.engine.descent import CurveRequest, curve
 from descent_lab.engine.kernels.compiler import CACHE_FOLDER
 from descent_lab.engine.spec import Spec
 from descent_lab.engine.trainer import Trainer
@@ -10,4 +11,4 @@ def is_compiled() -> bool:
 
 
 def warm_up() -> None:
-    Trainer(Spec(epochs=1)).run()
+    curve(Trainer(Spec(epochs=1)).run(), CurveRequest())

@@ -4,7 +4,7 @@ from descent_lab.app.callers import HANDOUT, Caller
 from descent_lab.app.classroom.room import Room
 from descent_lab.app.classroom.state import ClassState, Work
 from descent_lab.app.errors import Refusal
-from descent_lab.app.live.player import Player
+from descent_lab.app.live.player import watchable
 from descent_lab.app.services import Services
 from descent_lab.engine.packed_table import fingerprint_of
 from descent_lab.engine.problem import BUILT_IN, Uploads
@@ -19,7 +19,7 @@ def check_no_contest(state: ClassState) -> None:
 
 def filled_in(work: Work, uploads: Uploads) -> Spec:
     """Refuses what a student's page could not open."""
-    return Player(Trainer(work.spec, work.changes, uploads)).trainer.spec
+    return Trainer(watchable(work.spec, work.changes, uploads), work.changes, uploads).spec
 
 
 def with_setup(

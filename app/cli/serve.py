@@ -1,5 +1,6 @@
 """`descent-lab serve`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,8 @@ def serve(
     open_page: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
 ) -> None:
     """Serve the playground and the REST API."""
+    # The matrices here are small, and BLAS's idle threads would spin on the cores that training needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from descent_lab.app.launch import launch
 
     given = {"host": host, "port": port, "data_dir": data_dir}

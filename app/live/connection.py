@@ -1,10 +1,8 @@
 """One socket: read commands, give the session its turns, and send frames no faster than they are drawn."""
 
 import asyncio
-import math
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
@@ -12,28 +10,33 @@ from functools import partial
 from sqlalchemy.exc import OperationalError
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from descent_lab.app.callers import Caller
+from descent_lab.app.callers import ANONYMOUS, LOCAL, Caller, new_id
 from descent_lab.app.errors import storage_refusal
 from descent_lab.app.live import commands, topics
+from descent_lab.app.live.crowd import FULL
 from descent_lab.app.live.messages import Message, error_message, text
 from descent_lab.app.live.session import Session
+from descent_lab.app.live.window import Window
 from descent_lab.app.services import Services
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.plane import Plane
 from descent_lab.engine.timeline import Timeline
 
 MAX_WAITING = 256  # Commands. More are refused.
-MAX_IN_FLIGHT = 12
-STALLED_SECONDS = 5  # A client that acknowledges nothing for this long is not trained for.
+MAX_RATE = 400  # Messages a second. More wait in the client's own socket.
+CUE_SECONDS = 0.02  # Frames closer than this keep time with the browser's refreshes.
 
 
 class Connection:
     def __init__(self, socket: WebSocket, services: Services, caller: Caller) -> None:
         self.socket, self.services, self.caller = socket, services, caller
         self.session = Session(services.uploads.finder(caller), caller.check_locks)
-        self._in_flight: deque[tuple[int, float]] = deque()  # Unacknowledged frames, and when each was sent.
-        self._round_trip = math.inf  # The quickest seen: queueing in a slow client must not widen the window.
-        self._last_turn = self._last_frame = 0.0
+        # These owners stand for any number of people, who cannot be told apart.
+        self.person = new_id() if caller.owner in (LOCAL, ANONYMOUS) else caller.owner
+        self._crowd, self._window = services.crowd, Window()
+        self._training = False
+        self._interval = 1 / FULL.frames_per_second
+        self._last_turn = self._last_frame = self._turn_due = 0.0
         self._wake: asyncio.Future[None] | None = None
         self._answering: dict[str, threading.Event] = {}
         self._tasks = asyncio.TaskGroup()
@@ -48,15 +51,15 @@ class Connection:
         except* WebSocketDisconnect:
             pass
         finally:
-            self.services.crowd.training.discard(self)
+            self._set_training(False)
             for unwanted in self._answering.values():
                 unwanted.set()
 
     async def send(self, message: Message) -> None:
+        self._crowd.bytes_sent += len(message)
+        kind = "text" if isinstance(message, str) else "bytes"
         try:
-            await self.socket.send(
-                {"type": "websocket.send", "text" if isinstance(message, str) else "bytes": message}
-            )
+            await self.socket.send({"type": "websocket.send", kind: message})
         except RuntimeError:  # Starlette's word for a socket that has already closed.
             raise WebSocketDisconnect from None
 
@@ -69,7 +72,11 @@ class Connection:
         self.rouse()
 
     async def _read(self) -> None:
+        count, since = 0, time.monotonic()
         while (message := await self.socket.receive())["type"] != "websocket.disconnect":
+            if (count := count + 1) > MAX_RATE / 10:
+                await asyncio.sleep(since + 0.1 - time.monotonic())
+                count, since = 0, time.monotonic()
             try:
                 command = commands.parse(message.get("text"))
             except commands.BadCommand as error:
@@ -78,48 +85,41 @@ class Connection:
             if isinstance(command, commands.Ack):
                 self._acknowledge(command.frame)
             elif len(self.session.inbox) >= MAX_WAITING:
-                await self.send(
-                    error_message(command.id, InputError("", "Too many commands are waiting. Slow down."))
-                )
+                refusal = InputError("", "Too many commands are waiting. Slow down.")
+                await self.send(error_message(command.id, refusal))
             else:
                 self.submit(command)
         raise WebSocketDisconnect
 
     def _acknowledge(self, frame: int) -> None:
-        now, was_blocked = time.monotonic(), not self._has_room(self._interval)
-        while self._in_flight and self._in_flight[0][0] <= frame:
-            self._round_trip = min(self._round_trip, now - self._in_flight.popleft()[1])
-        # A browser acknowledges as it paints. Taking the cue keeps one frame arriving for each of its refreshes.
-        on_cue = self._interval < 0.02 and now - self._last_turn > 0.7 * self._interval
-        if self.session.playing and not self.session.behind:
-            if on_cue or self not in self.services.crowd.training:
+        now, interval = time.monotonic(), self._interval
+        was_blocked = not self._window.has_room(interval)
+        self._window.acknowledged(frame, now)
+        if not self._training or self.session.behind:
+            if was_blocked:
                 self.rouse()
-        elif was_blocked:
+        elif interval < CUE_SECONDS and now - self._last_turn > 0.7 * interval:
+            # A browser acknowledges as it paints. Taking the cue keeps one frame arriving for each refresh.
+            self._turn_due = now
             self.rouse()
 
-    @property
-    def _interval(self) -> float:
-        return 1 / self.services.crowd.pace.frames_per_second
-
-    def _has_room(self, interval: float) -> bool:
-        """Two frames may be on their way, and as many more as fit in the network's own delay."""
-        delayed = 0 if self._round_trip == math.inf else int(self._round_trip / interval)
-        return len(self._in_flight) < min(2 + delayed, MAX_IN_FLIGHT)
-
     async def _drive(self) -> None:
-        session, crowd, workers = self.session, self.services.crowd, self.services.workers
+        session, crowd, window, workers = self.session, self._crowd, self._window, self.services.workers
         while True:
             pace, now = crowd.pace, time.monotonic()
-            interval = 1 / pace.frames_per_second
+            interval = self._interval = (crowd.training[self.person] or 1) / pace.frames_per_second
             hurried = session.behind and now - self._last_frame < 0.7 * interval
-            turn = partial(session.turn, pace, self._has_room(interval) and not hurried)
+            may_send_frame = window.has_room(interval) and not hurried
             self._last_turn, frames = now, session.frames
-            messages = await (
-                workers.quick(turn) if session.is_quick(pace) else workers.slow(self.caller.owner, turn)
-            )
+            if session.is_quick(pace):  # Handing it to a thread would hold the event loop up for longer.
+                messages = session.turn(pace, may_send_frame)
+            else:
+                pool = workers.prompt if session.can_obey else workers.racing
+                messages = await pool(self.caller.owner, partial(session.turn, pace, may_send_frame))
             if session.frames > frames:
                 self._last_frame = now
-                self._in_flight.append((session.frames, time.monotonic()))
+                crowd.frames_sent += 1
+                window.sent(session.frames, time.monotonic())
             for message in messages:
                 await self.send(message)
             while session.questions:
@@ -127,26 +127,39 @@ class Connection:
             await self._wait_for_next_turn(interval)
 
     async def _wait_for_next_turn(self, interval: float) -> None:
-        session, training, now = self.session, self.services.crowd.training, time.monotonic()
-        stalled = not self._has_room(interval) and now - self._in_flight[0][1] > STALLED_SECONDS
+        session, now = self.session, time.monotonic()
+        stalled = self._window.is_stalled(interval, now)
         active = (session.playing or session.behind) and not stalled
-        training.add(self) if active else training.discard(self)
+        self._set_training(active)
         if (session.behind and active) or session.can_obey:
             return
         if session.player and stalled:
             session.player.rest()
-        owes_frame = session.stale and session.visible and session.player and self._has_room(interval)
-        if owes_frame and not active:
+        if (
+            not active
+            and session.stale
+            and session.visible
+            and session.player
+            and self._window.has_room(interval)
+        ):
             return
+        if self._turn_due <= self._last_turn + 0.002:  # Timers may fire a millisecond early.
+            slack = 1.03 if interval < CUE_SECONDS else 1  # Gives the browser's cue the first chance.
+            # A turn that came late does not push the next one back, unless it was very late.
+            self._turn_due = max(self._turn_due, self._last_turn - interval / 2) + slack * interval
         loop = asyncio.get_running_loop()
         self._wake = loop.create_future()
-        slack = 1.03 if interval < 0.02 else 1  # Gives the browser's cue the first chance.
-        timer = loop.call_later(self._last_turn + slack * interval - now, self.rouse) if active else None
+        timer = loop.call_later(min(self._turn_due - now, 2 * interval), self.rouse) if active else None
         try:
             await self._wake
         finally:
             if timer:
                 timer.cancel()
+
+    def _set_training(self, training: bool) -> None:
+        if training != self._training:
+            self._training = training
+            self._crowd.set_training(self.person, training)
 
     def rouse(self) -> None:
         if self._wake and not self._wake.done():

@@ -22,17 +22,18 @@ MAP_NUMBERS = 40_000
 CURVE_CELLS = 4  # A curve has this many times the cells of a map's side.
 TOP = 32_767
 LOGIT_RANGE = 128.0
+TYPE_CODES = {np.dtype(code): code for code in ("f8", "f4", "i2", "i1")}
 
 
 def pack(header: dict[str, Any], arrays: dict[str, np.typing.NDArray[Any]]) -> bytes:
     """The header's length, the header as JSON, then each array's bytes. Every part starts at a multiple of 8."""
-    header["arrays"] = [(name, array.dtype.str[1:], array.shape) for name, array in arrays.items()]
-    text = to_json(header, inf_nan_mode="null")
+    listed, parts = [], []
+    for name, array in arrays.items():
+        listed.append((name, TYPE_CODES[array.dtype], array.shape))
+        parts += array.tobytes(), bytes(-array.nbytes % 8)
+    text = to_json({**header, "arrays": listed}, inf_nan_mode="null")
     text += b" " * (-(len(text) + 4) % 8)
-    parts = [struct.pack("<I", len(text)), text]
-    for array in arrays.values():
-        parts += [array.tobytes(), bytes(-array.nbytes % 8)]
-    return b"".join(parts)
+    return b"".join((struct.pack("<I", len(text)), text, *parts))
 
 
 @cached(

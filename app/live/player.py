@@ -1,24 +1,31 @@
 """Play, pause, step and rewind one run against the clock. It knows nothing of sockets or frames."""
 
 import math
+from collections.abc import Sequence
 
 from descent_lab.engine import limits
 from descent_lab.engine.errors import InputError
-from descent_lab.engine.spec import Adjustment, Moment
+from descent_lab.engine.problem import Uploads
+from descent_lab.engine.spec import Adjustment, Change, Moment, Spec
 from descent_lab.engine.timeline import Timeline
 from descent_lab.engine.trainer import Trainer
+from descent_lab.engine.workload import Workload
 
 SLICE_SECONDS = 0.01
 SMOOTH_BELOW = 15  # Slower than this many epochs a second, move batch by batch.
 MAX_EPOCH_SECONDS = 10
 
 
+def watchable(spec: Spec, changes: Sequence[Change], uploads: Uploads) -> Spec:
+    """The spec with every field filled in, or a refusal before any row has gone through the network."""
+    workload = Workload(spec, changes, uploads)
+    if workload.epoch_work() > MAX_EPOCH_SECONDS * limits.WORK_PER_SECOND:
+        raise InputError("hidden", "One epoch of this would be too slow to watch. Use fewer units or rows.")
+    return workload.spec
+
+
 class Player:
     def __init__(self, trainer: Trainer) -> None:
-        if trainer.epoch_work() > MAX_EPOCH_SECONDS * limits.WORK_PER_SECOND:
-            raise InputError(
-                "hidden", "One epoch of this would be too slow to watch. Use fewer units or rows."
-            )
         self.timeline = Timeline(trainer)
         self.playing = False
         self.goal: Moment | None = None  # A moment to reach as fast as possible, before anything else.
@@ -85,7 +92,7 @@ class Player:
             self.goal = None
 
     def _due(self, now: float, speed: float) -> Moment:
-        elapsed = 1 / 60 if self._last_time is None else min(now - self._last_time, 0.5)
+        elapsed = 1 / 60 if self._last_time is None else min(now - self._last_time, 2)
         self._last_time = now
         self._owed += elapsed * speed
         epoch, batch = self.trainer.moment

@@ -1,13 +1,11 @@
 """What stays the same from frame to frame: the points, the axes and the shape of the network diagram."""
 
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from descent_lab.app.live.tiles import feature_tiles, suggestions
 from descent_lab.engine.arrays import Floats
-from descent_lab.engine.encoder import Encoder
-from descent_lab.engine.errors import InputError
 from descent_lab.engine.formulas import quote
 from descent_lab.engine.network import Network
 from descent_lab.engine.plane import Plane
@@ -18,12 +16,7 @@ from descent_lab.engine.trainer import Trainer
 UNITS_DRAWN = 8  # In each layer.
 FEATURES_WIRED = 32  # Later features are listed without their edges.
 POINTS_DRAWN = 1500  # Of each part.
-TILE_CELLS = 20
 HATCHED_SLOTS = 2500  # A finer cross is not hatched on the map.
-SUGGESTED = {
-    1: ("x1", "x1^2", "x1^3", "sin(x1)"),
-    2: ("x1", "x2", "x1*x2", "x1^2", "x2^2", "sin(x1)", "sin(x2)"),
-}
 
 
 def drawn_edges(network: Network) -> list[dict[str, Any]]:
@@ -49,10 +42,17 @@ def colour_range(problem: Problem) -> tuple[float, float]:
     """For regression: the value that is drawn neutral, and how far from it the colours are full."""
     values = problem.seen.column(problem.encoder.target.name).values[: problem.training.size]
     middle = float(np.median(values)) if values.min() >= 0 or values.max() <= 0 else 0.0
-    share = (
-        0.92 if problem.available is None else 0.8
-    )  # Prices have long tails, which would leave the rest pale.
+    # Prices have long tails, which would leave the rest pale.
+    share = 0.92 if problem.available is None else 0.8
     return middle, float(np.quantile(np.abs(values - middle), share)) or float(np.ptp(values)) or 1.0
+
+
+def shortened(values: Floats) -> list[float]:
+    """Rounded to a millionth of their spread, which is all that a picture can show."""
+    spread = float(np.ptp(values)) if len(values) else 0
+    rounded = values.round(6 - int(np.log10(spread))) if 1e-100 < spread < 1e100 else values
+    numbers: list[float] = rounded.tolist()
+    return numbers
 
 
 def points(problem: Problem, plane: Plane) -> dict[str, Any]:
@@ -66,59 +66,11 @@ def points(problem: Problem, plane: Plane) -> dict[str, Any]:
     labels = column.values if target.classes is None else target.encode(column)
     placed = ~np.isnan(places).any(axis=0)
     return {
-        "at": [[float(f"{value:.6g}") for value in axis] for axis in places[:, placed].tolist()],
-        "target": [float(f"{value:.6g}") for value in labels[placed].tolist()],
+        "at": [shortened(axis) for axis in places[:, placed]],
+        "target": shortened(labels[placed]),
         "id": problem.row_ids[rows[placed]].tolist(),
         "training": int(np.count_nonzero(rows[placed] < size)),
     }
-
-
-def tile(problem: Problem, plane: Plane, encoder: Encoder, index: int) -> list[int] | None:
-    """A feature's picture on the map's plane, from -100 to 100; None if it is flat there."""
-    formula, feature = encoder.formulas[index], encoder.features[index]
-    if not {span.name for span in plane.axes} & set(formula.columns):
-        return None
-    grid = plane.grid(TILE_CELLS, problem.seen)
-    inputs = {column.name: column.read(grid.column(column.name)) for column in encoder.columns}
-    slots, values = feature.encode(formula, inputs)
-    if feature.one_hot:  # Shade the slots in a chequered pattern.
-        places = np.unravel_index(np.array(feature.filled)[slots], [axis.size for axis in feature.axes])
-        values = np.sign(values) * np.where(sum(places) % 2, 1, 0.35)
-    elif problem.available is None:  # Generated inputs are centred already, so show the formula's own sign.
-        values = values * feature.scale + feature.centre
-    picture: Floats = np.nan_to_num(values, posinf=0, neginf=0)
-    return [round(value) for value in 100 * (picture / (np.quantile(np.abs(picture), 0.9) or 1)).clip(-1, 1)]
-
-
-def feature_tiles(problem: Problem, plane: Plane) -> list[dict[str, Any]]:
-    """The features in use, in the model's order, then suggestions to switch on."""
-    encoder, seen, target = problem.encoder, problem.seen, problem.encoder.target
-    tiles = [
-        {
-            "formula": feature.formula,
-            "used": True,
-            "wide": feature.wide,
-            "slots": feature.slots if feature.one_hot else None,
-            "filled": len(feature.filled),
-            "picture": tile(problem, plane, encoder, index),
-        }
-        for index, feature in enumerate(encoder.features)
-    ]
-    used = {"".join(feature.formula.split()) for feature in encoder.features}
-    sample = seen.take(np.arange(min(problem.training.size, 2000)))
-    for formula in suggestions(problem):
-        if "".join(formula.split()) not in used:
-            with suppress(InputError):  # Such as a column with no value in the sample.
-                spare = Encoder.fit(sample, target, [formula], [], standardize=True)
-                tiles.append({"formula": formula, "used": False, "picture": tile(problem, plane, spare, 0)})
-    return tiles
-
-
-def suggestions(problem: Problem) -> tuple[str, ...]:
-    inputs = [column for column in problem.seen.columns if column.name != problem.encoder.target.name]
-    if problem.available is None and problem.encoder.target.name == "y":
-        return SUGGESTED[len(inputs)]
-    return tuple(quote(column.name) for column in inputs if column.usable)
 
 
 def empty_cells(problem: Problem, plane: Plane) -> dict[str, Any] | None:

@@ -1,5 +1,6 @@
 """One page's run. Each turn, in a worker thread, it obeys waiting commands, trains a little and says what is new."""
 
+import operator
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -13,22 +14,24 @@ from descent_lab.app.live.crowd import FULL, Pace
 from descent_lab.app.live.frames import Camera, pack
 from descent_lab.app.live.messages import Message, changes_message, error_message, text
 from descent_lab.app.live.mirror import Mirror
-from descent_lab.app.live.player import Player
+from descent_lab.app.live.player import Player, watchable
 from descent_lab.app.live.report import report
 from descent_lab.app.live.scene import describe
 from descent_lab.app.live.shown import Array, Shown
+from descent_lab.app.live.tiles import SUGGESTED
 from descent_lab.engine import limits
 from descent_lab.engine.diagnosis import Steady
 from descent_lab.engine.errors import InputError
+from descent_lab.engine.generators import GENERATED
 from descent_lab.engine.plane import Plane
 from descent_lab.engine.problem import Uploads
 from descent_lab.engine.spec import Adjustment, Spec
 from descent_lab.engine.timeline import Timeline
 from descent_lab.engine.trainer import Trainer
 
-FRAMES_PER_REPORT = 15
+REPORT_SHARE = 0.1  # Of the time, at most, goes on scoring a run that is moving.
 QUIET_SECONDS = 0.15  # A replay that ends within this time shows only its result.
-QUICK_WORK = 0.001 * limits.WORK_PER_SECOND
+QUICK_WORK = 0.0005 * limits.WORK_PER_SECOND
 LIGHT_COMMANDS = (
     commands.Pause,
     commands.Speed,
@@ -37,7 +40,22 @@ LIGHT_COMMANDS = (
     commands.Adjust,
     commands.Play,
 )
+USUAL = {formula for formulas in SUGGESTED.values() for formula in formulas}
 REPLACEABLE = (commands.Open, commands.Seek)  # A dragged slider sends a stream of these. The last is enough.
+
+
+def is_light_start(command: Command) -> bool:
+    """A small network on a small pattern, from epoch 0: what most changes in a class come to."""
+    if type(command) is not commands.Open or command.epoch or command.batch or command.changes:
+        return False
+    spec = command.spec
+    small = (spec.samples or 0) <= 1000 and sum(spec.hidden) <= 48 and not (spec.drawn or spec.wide)
+    return (
+        small
+        and spec.dataset in GENERATED
+        and len(spec.features or ()) <= 7
+        and set(spec.features or ()) <= USUAL
+    )
 
 
 class Supervisor:
@@ -78,7 +96,7 @@ class Session:
         self._report: dict[str, Any] = {}
         self._thumbnails: Array | None = None
         self._points_sent = 0
-        self._announced: tuple[object, ...] = ()
+        self._announced: tuple[object, ...] = (None,)
         self._report_due = 0
         self._quiet_until = 0.0
         self._stepped = False
@@ -91,10 +109,14 @@ class Session:
 
     def is_quick(self, pace: Pace) -> bool:
         """Whether the next turn is sure to be brief."""
+        if self.player and len(self.inbox) == 1 and is_light_start(self.inbox[0]):
+            return self._speed is not None and self._speed <= 60
         if self.player is None or self.behind or self._speed is None or self.player.trainer.halt:
             return False
         work = self._epoch_work * (2 + self._speed / pace.frames_per_second) + self._frame_work
-        return work < QUICK_WORK and all(isinstance(command, LIGHT_COMMANDS) for command in self.inbox)
+        if work > QUICK_WORK or self.player.timeline.rewound:
+            return False
+        return not self.inbox or all(isinstance(command, LIGHT_COMMANDS) for command in self.inbox)
 
     def turn(self, pace: Pace, may_send_frame: bool) -> list[Message]:
         now = time.monotonic()
@@ -212,8 +234,8 @@ class Session:
         spec = command.spec
         if "epochs" not in spec.model_fields_set:  # A page trains until it is paused.
             spec = spec.model_copy(update={"epochs": limits.MAX_EPOCHS})
+        self._check(watchable(spec, command.changes, self._uploads), command.changes)
         trainer = Trainer(spec, command.changes, self._uploads)
-        self._check(trainer.spec, trainer.changes)
         player = Player(trainer)
         if self.player is None or self.player.trainer.spec.dataset != spec.dataset:
             self._view = commands.View(type="view")
@@ -250,19 +272,17 @@ class Session:
         trainer, tip = player.trainer, player.timeline.tip
         moving = player.playing or player.goal is not None
         state = tip.spec, tip.changes, trainer.current
-        if len(self._announced) == 0 or any(a is not b for a, b in zip(state, self._announced, strict=True)):
+        if not all(map(operator.is_, state, self._announced)):
             self._announced = state
             self._outbox.append(changes_message(*state))
-        pace = (
-            pace if moving else pace._replace(map_cells=FULL.map_cells, thumbnail_cells=FULL.thumbnail_cells)
-        )
-        with np.errstate(
-            all="ignore"
-        ):  # Far corners of the map can overflow while the data's own rows do not.
-            header, arrays = self._frame(player, pace, complete=not moving or self._report_due == 0)
+        if not moving:
+            pace = pace._replace(map_cells=FULL.map_cells, thumbnail_cells=FULL.thumbnail_cells)
+        header, arrays = self._frame(player, pace, complete=not moving or self._report_due == 0)
         self._outbox.append(pack(header, arrays))
         if not moving or self.frames >= self._report_due:
-            self._report_due = self.frames + FRAMES_PER_REPORT
+            # Scoring costs about as much as an epoch.
+            frames = pace.frames_per_second * self._epoch_work / limits.WORK_PER_SECOND / REPORT_SHARE
+            self._report_due = self.frames + max(pace.report_every, int(frames))
             self._report = report(trainer, self._steady.update(trainer, moving))
             self._outbox.append(text(self._report))
         self.shown = Shown(
@@ -277,6 +297,8 @@ class Session:
         )
         self.stale = False
 
+    # Far corners of the map can overflow while the data's own rows do not.
+    @np.errstate(all="ignore")
     def _frame(self, player: Player, pace: Pace, complete: bool) -> tuple[dict[str, Any], dict[str, Array]]:
         trainer, tip = player.trainer, player.timeline.tip
         self.frames += 1
