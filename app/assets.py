@@ -1,20 +1,19 @@
 """Scripts, styles and page templates. Everything is served from installed packages, under relative URLs."""
 
+import gzip
 import hashlib
-import os
+from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
 from fastapi.templating import Jinja2Templates
-from starlette.middleware.gzip import GZipMiddleware
-from starlette.staticfiles import StaticFiles
 
 from descent_lab.app.callers import remember_visitor
 
-FOREVER = "public, max-age=31536000, immutable"
+TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def package_folder(name: str) -> Path:
@@ -25,43 +24,51 @@ def package_folder(name: str) -> Path:
     return Path(spec.origin).parent
 
 
-STATIC = package_folder("descent_lab.static")
+def files_in(folder: Path, prefix: str = "") -> dict[str, Path]:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in TYPES)
+    return {prefix + path.relative_to(folder).as_posix(): path for path in paths}
+
+
+OWN = files_in(package_folder("descent_lab.static"))
+ASSETS = OWN | files_in(package_folder("fastapi_offline") / "static", "swagger/")
 PLOTLY = package_folder("plotly") / "package_data" / "plotly.min.js"
-SWAGGER = package_folder("fastapi_offline") / "static"
 
 
 def assets_prefix() -> str:
     """Changes whenever an asset does, so that browsers can keep them for ever."""
     digest = hashlib.sha256((version("plotly") + version("fastapi-offline")).encode())
-    for path in sorted(path for path in STATIC.rglob("*") if path.suffix in (".js", ".css", ".svg")):
+    for path in OWN.values():
         digest.update(path.read_bytes())
     return f"static/{digest.hexdigest()[:12]}"
 
 
-PREFIX = assets_prefix()
 templates = Jinja2Templates(package_folder("descent_lab.templates"))
-templates.env.globals["static"] = PREFIX
+templates.env.globals["static"] = assets_prefix()
 templates.env.trim_blocks = templates.env.lstrip_blocks = True
 
 
-class Immutable(StaticFiles):
-    def file_response(self, *arguments: Any, **options: Any) -> Response:
-        response = super().file_response(*arguments, **options)
-        response.headers["cache-control"] = FOREVER
-        return response
-
-    def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
-        return ("", None) if "__" in path else super().lookup_path(path)
+@cache
+def packed(path: Path) -> bytes:
+    """Compressed once, since a whole class asks for the same files at the same moment."""
+    return gzip.compress(path.read_bytes(), 6)
 
 
-def mount_assets(app: FastAPI) -> None:
-    # Any digest is served, so that a page left open across an upgrade can still load its other parts.
-    app.mount("/static/{digest}/swagger", GZipMiddleware(Immutable(directory=SWAGGER), compresslevel=4))
-    app.mount("/static/{digest}", GZipMiddleware(Immutable(directory=STATIC), compresslevel=6))
+def compressed(
+    request: Request, content: bytes, media_type: str, caching: str, status: int = 200
+) -> Response:
+    headers = {"cache-control": caching, "vary": "accept-encoding"}
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(gzip.decompress(content), status, headers, media_type)
+    return Response(content, status, headers | {"content-encoding": "gzip"}, media_type)
+
+
+def asset(request: Request, path: Path) -> Response:
+    return compressed(request, packed(path), TYPES[path.suffix], "public, max-age=31536000, immutable")
 
 
 def page(request: Request, template: str, status: int = 200, **context: Any) -> Response:
     """Pages sit at the top level, such as /sweeps, so that relative URLs work under any path prefix."""
-    response = templates.TemplateResponse(request, template, context, status, {"cache-control": "no-cache"})
+    html = templates.get_template(template).render(context).encode()
+    response = compressed(request, gzip.compress(html, 4), "text/html", "no-cache", status)
     remember_visitor(request, response)
     return response

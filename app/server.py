@@ -12,19 +12,17 @@ import uvicorn
 from fastapi import FastAPI
 
 from descent_lab.app import routes
-from descent_lab.app.assets import mount_assets
 from descent_lab.app.door import Door
 from descent_lab.app.errors import Fault, handle_errors
 from descent_lab.app.guard import MAX_MESSAGE, Guard
+from descent_lab.app.monitoring import Monitor
 from descent_lab.app.services import Services
 from descent_lab.app.settings import Settings
-from descent_lab.engine.warmup import warm_up
 
 
 def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        warm_up()
         app.state.services = Services(settings)
         sys.setswitchinterval(0.0005)  # A thread that wants the interpreter gets it within a frame's slack.
         gc.freeze()  # Or each full collection would stop everyone's frames to walk the libraries' objects.
@@ -38,15 +36,16 @@ def create_app(settings: Settings) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
+        redirect_slashes=False,  # Its absolute addresses would lose a proxy's prefix.
         servers=[{"url": "."}],
         responses={"4XX": {"model": Fault, "description": "Refused, with the field at fault and the cause."}},
     )
     handle_errors(app)
-    mount_assets(app)
     for module in pkgutil.iter_modules(routes.__path__):
         app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
     app.add_middleware(Door)
     app.add_middleware(Guard, allowed_hosts=settings.allowed_hosts)
+    app.add_middleware(Monitor)
     return app
 
 
@@ -55,7 +54,8 @@ def server_config(settings: Settings) -> uvicorn.Config:
         create_app(settings),
         host=settings.host,
         port=settings.port,
-        log_level="warning",
+        log_config=None,
+        access_log=False,
         ws_max_size=MAX_MESSAGE,
         ws_per_message_deflate=False,  # It costs ten times the CPU of sending a frame as it is.
         timeout_graceful_shutdown=2,  # A client that has stopped reading would otherwise block the exit.

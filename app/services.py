@@ -29,7 +29,7 @@ class Services:
         self.settings = settings
         for module in pkgutil.iter_modules(store.__path__):  # Quotas and erasing need every table declared.
             importlib.import_module(f"{store.__name__}.{module.name}")
-        self.database = open_database(settings.data_dir)
+        self.database = open_database(settings)
         self.runs = RunStore(self.database)
         self.quotas = Quotas(self.database, settings)
         self.uploads = UploadStore(self.database, self.quotas)

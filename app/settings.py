@@ -1,7 +1,7 @@
 """What an operator can set, each as an environment variable named DESCENT_LAB_ and the field in capitals."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr
@@ -24,6 +24,9 @@ class Settings(BaseSettings):
         default_factory=lambda: user_data_path("descent-lab"),
         description="The folder that holds the database.",
     )
+    database_url: SecretStr | None = Field(
+        None, description="Use PostgreSQL in place of that folder, as postgresql://user:password@host/name."
+    )
     allowed_hosts: CommaList = Field(
         [], description="Host names that the server answers to, besides localhost and IP addresses."
     )
@@ -34,6 +37,10 @@ class Settings(BaseSettings):
     )
     api_keys: CommaList = Field(
         [], repr=False, description="Keys that let scripts train and upload without being in a class."
+    )
+    metrics_key: SecretStr | None = Field(None, min_length=12, description="Lets its holder read /metrics.")
+    log_level: Literal["info", "warning", "error"] | None = Field(
+        None, description="`info` logs each request, and is the default on a server that others can reach."
     )
     open_to_all: bool = Field(False, description="Let anyone train and upload, with no class and no key.")
     capacity: int = Field(400, ge=1, description="The most people who can have the playground open at once.")

@@ -115,7 +115,8 @@ class Student:
                     self.changes = json.loads(message)["changes"]
                 continue
             frame = header_of(message)
-            screen.undrawn[socket] = frame["frame"]
+            if frame.get("ack", True):
+                screen.undrawn[socket] = frame["frame"]
             self.tally.frames += 1
             self.tally.epochs += frame["epoch"] - (self.epoch if frame["epoch"] >= self.epoch else 0)
             self.epoch = frame.get("goal", frame["epoch"])

@@ -2,16 +2,20 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from descent_lab.app.callers import Caller, class_prefix, is_code
+from sqlalchemy.exc import OperationalError
+
+from descent_lab.app.callers import Caller, class_prefix, is_code, new_id
 from descent_lab.app.classroom.bench import Bench
 from descent_lab.app.classroom.board import Standing, standings
 from descent_lab.app.classroom.state import ClassState
 from descent_lab.app.errors import log
 from descent_lab.app.live.mirror import Picture
 from descent_lab.app.store.classes import ClassStore, Record, Student
+from descent_lab.engine.errors import InputError
 
 if TYPE_CHECKING:
     from descent_lab.app.classroom.desk import Desk, Lectern
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
 Outcome = TypeVar("Outcome")
 SYNC_SECONDS = 1.0  # How often work is saved, and other replicas' changes are looked for.
 IDLE_SECONDS = 300
+REPLICA = new_id()
 
 
 class Room:
@@ -32,6 +37,8 @@ class Room:
         self.picture: Picture | None = None  # The teacher's run, for those who follow it.
         self.entering: set[str] = set()  # Owners whose challenge entry is being trained.
         self.used = time.monotonic()
+        self._moved = asyncio.Event()
+        self._claiming = asyncio.Lock()
         self._reading = asyncio.Lock()
         self._reads = 0
         self.board: list[Standing] = []
@@ -50,6 +57,24 @@ class Room:
     def admits(self, caller: Caller) -> bool:
         """False once the student has been removed, the teacher's link replaced, or the class deleted."""
         return not self.deleted and (caller.token == self.record.token or caller.token in self.by_token)
+
+    async def host(self, serving: Callable[[], Coroutine[None, None, None]]) -> bool:
+        """Serve a socket until it closes; or, and then False, until the class moves to another replica.
+
+        When a dead replica returns, the proxy sends new sockets to it. The rest must follow, or the wall would split.
+        """
+        async with self._claiming:
+            if self.state.replica != REPLICA:
+                with suppress(
+                    OperationalError, InputError
+                ):  # A full disk must not stop a class from training.
+                    await self.edit(lambda state: state.but(replica=REPLICA))
+        async with asyncio.TaskGroup() as group:
+            served, moved = group.create_task(serving()), group.create_task(self._moved.wait())
+            done, waiting = await asyncio.wait([served, moved], return_when=asyncio.FIRST_COMPLETED)
+            for task in waiting:
+                task.cancel()
+        return served in done
 
     def sample(self) -> None:
         """Take note of what each student's page last drew."""
@@ -89,6 +114,9 @@ class Room:
                 seat.hear()
 
     def _adopt(self, record: Record, rank: bool) -> None:
+        if self.state.replica == REPLICA != record.state.replica:
+            self._moved.set()
+            self._moved = asyncio.Event()
         self.record = record
         self.by_token = {student.token: student for student in record.students.values()}
         if not record.state.following:

@@ -97,6 +97,7 @@ class ClassState(BaseModel, frozen=True):
     round: int = 0
     setup_round: int = 0
     lesson_round: int = 0
+    replica: str = ""  # The process that the class's latest socket reached.
 
     def but(self, **fields: Any) -> "ClassState":
         return ClassState(**{name: getattr(self, name) for name in ClassState.model_fields} | fields)

@@ -1,6 +1,7 @@
 """One socket: read commands, give the session its turns, and send frames no faster than they are drawn."""
 
 import asyncio
+import random
 import threading
 import time
 from collections.abc import Callable, Coroutine
@@ -25,6 +26,7 @@ from descent_lab.engine.timeline import Timeline
 MAX_WAITING = 256  # Commands. More are refused.
 MAX_RATE = 400  # Messages a second. More wait in the client's own socket.
 CUE_SECONDS = 0.02  # Frames closer than this keep time with the browser's refreshes.
+EARLY_SECONDS = 0.002  # Timers may fire this much early.
 
 
 class Connection:
@@ -36,7 +38,8 @@ class Connection:
         self._crowd, self._window = services.crowd, Window()
         self._training = False
         self._interval = 1 / FULL.frames_per_second
-        self._last_turn = self._last_frame = self._turn_due = 0.0
+        self._last_turn = self._last_frame = 0.0
+        self._phase = random.random()
         self._wake: asyncio.Future[None] | None = None
         self._answering: dict[str, threading.Event] = {}
         self._tasks = asyncio.TaskGroup()
@@ -100,7 +103,6 @@ class Connection:
                 self.rouse()
         elif interval < CUE_SECONDS and now - self._last_turn > 0.7 * interval:
             # A browser acknowledges as it paints. Taking the cue keeps one frame arriving for each refresh.
-            self._turn_due = now
             self.rouse()
 
     async def _drive(self) -> None:
@@ -119,7 +121,8 @@ class Connection:
             if session.frames > frames:
                 self._last_frame = now
                 crowd.frames_sent += 1
-                window.sent(session.frames, time.monotonic())
+                if session.to_acknowledge > frames:
+                    window.sent(session.frames, time.monotonic())
             for message in messages:
                 await self.send(message)
             while session.questions:
@@ -143,18 +146,21 @@ class Connection:
             and self._window.has_room(interval)
         ):
             return
-        if self._turn_due <= self._last_turn + 0.002:  # Timers may fire a millisecond early.
-            slack = 1.03 if interval < CUE_SECONDS else 1  # Gives the browser's cue the first chance.
-            # A turn that came late does not push the next one back, unless it was very late.
-            self._turn_due = max(self._turn_due, self._last_turn - interval / 2) + slack * interval
+        if interval < CUE_SECONDS:
+            due = self._last_turn + 1.03 * interval  # Gives the browser's cue the first chance.
+        else:  # Someone with several pages sits out some beats.
+            skipped = max(0, interval - 1 / self._crowd.pace.frames_per_second)
+            due = self._crowd.next_beat(self._last_turn + skipped + EARLY_SECONDS, self._phase)
         loop = asyncio.get_running_loop()
         self._wake = loop.create_future()
-        timer = loop.call_later(min(self._turn_due - now, 2 * interval), self.rouse) if active else None
+        timer = loop.call_later(due - now, self.rouse) if active else None
         try:
             await self._wake
         finally:
             if timer:
                 timer.cancel()
+        if timer and (now := time.monotonic()) > due - EARLY_SECONDS:
+            self._crowd.note_turn(due, now)
 
     def _set_training(self, training: bool) -> None:
         if training != self._training:

@@ -1,9 +1,13 @@
 """Who is on this server and who is training, and so how rich a stream each page can have."""
 
+import math
+import time
 from collections import Counter
 from typing import NamedTuple
 
 from cachetools import TTLCache
+
+from descent_lab.app.callers import Caller
 
 
 class Pace(NamedTuple):
@@ -12,6 +16,7 @@ class Pace(NamedTuple):
     thumbnail_cells: int
     thumbnails_every: int  # Frames.
     report_every: int = 15
+    ack_every: int = 1  # Reading an acknowledgement costs about a quarter of what making a frame does.
 
 
 FULL = Pace(60, 80, 24, 1)
@@ -20,11 +25,14 @@ PACES = [
     (4, FULL),
     (12, Pace(40, 48, 20, 2)),
     (45, Pace(32, 32, 16, 4)),
-    (120, Pace(20, 32, 16, 5)),
-    (310, Pace(15.25, 30, 14, 8, 30)),
+    (120, Pace(20, 32, 16, 5, 20, 2)),
+    (310, Pace(15.25, 30, 14, 8, 30, 4)),
 ]
-MAX_PAGES = 8  # For each person.
+MAX_PAGES = 16  # For each person.
 SEAT_SECONDS = 120  # Someone who reloads, or whose Wi-Fi drops, is not a newcomer.
+LATE_SECONDS = 0.012  # When turns start this late on average, the server is overloaded.
+REVIEW_SECONDS = 0.25
+FEWEST_FRAMES = 2
 
 
 class Crowd:
@@ -36,10 +44,14 @@ class Crowd:
         self.training: Counter[str] = Counter()
         self.pace = FULL
         self.frames_sent = self.bytes_sent = 0
+        self._beats, self._pace_since = 0.0, time.monotonic()
+        self._effort = 1.0  # The share of the usual frames that the server can keep up with.
+        self._lateness = self._turns = self._reviewed = 0.0
         self._seats: TTLCache[str, bool] = TTLCache(capacity, SEAT_SECONDS)
 
-    def has_room_for(self, person: str) -> bool:
-        return len(self.pages) < self.capacity or person in self.pages or person in self._seats
+    def has_room_for(self, caller: Caller) -> bool:
+        inside = caller.owner in self.pages or caller.owner in self._seats
+        return len(self.pages) < self.capacity or inside or caller.role == "teacher"
 
     def arrive(self, person: str) -> None:
         self.pages[person] += 1
@@ -54,9 +66,32 @@ class Crowd:
             self.training[person] += 1
         else:
             count_down(self.training, person)
-        people = len(self.training)
+        self._set_pace()
+
+    def next_beat(self, after: float, phase: float) -> float:
+        """When a page's next frame is due. Each has its own `phase`, from 0 to 1, so that they do not bunch."""
+        beats = self._beats_at(after) - phase
+        return after + (math.floor(beats) + 1 - beats) / self.pace.frames_per_second
+
+    def _beats_at(self, moment: float) -> float:
+        return self._beats + (moment - self._pace_since) * self.pace.frames_per_second
+
+    def note_turn(self, due: float, now: float) -> None:
+        """Under overload, frames give way first: training and commands then keep their pace."""
+        self._lateness += now - due
+        self._turns += 1
+        if now - self._reviewed > REVIEW_SECONDS:
+            late = self._lateness / self._turns > LATE_SECONDS and len(self.training) > PACES[0][0]
+            self._effort = max(0.05, self._effort * 0.9) if late else min(1, self._effort * 1.04 + 0.005)
+            self._lateness, self._turns, self._reviewed = 0, 0, now
+            self._set_pace()
+
+    def _set_pace(self) -> None:
+        now, people = time.monotonic(), len(self.training)
+        self._beats, self._pace_since = self._beats_at(now), now
         most, pace = next(((most, pace) for most, pace in PACES if people <= most), PACES[-1])
-        self.pace = pace._replace(frames_per_second=pace.frames_per_second * min(1, most / max(people, 1)))
+        share = 1 if pace is FULL else self._effort * min(1, most / people)
+        self.pace = pace._replace(frames_per_second=max(FEWEST_FRAMES, share * pace.frames_per_second))
 
 
 def count_down(counts: Counter[str], key: str) -> None:

@@ -51,7 +51,7 @@ class Mirror:
         known = len(was.points) if was else 0
         if was and not np.array_equal(shown.points[known - 1 : known, :2], was.points[-1:, :2]):
             known = 0  # The run has branched.
-        own = {name: value for name, value in shown.header.items() if name != "crowded"}
+        own = {name: value for name, value in shown.header.items() if name not in ("crowded", "ack")}
         messages.append(
             pack(own | header | {"from": known}, {"losses": shown.points[known:], **picture.arrays})
         )

@@ -81,6 +81,7 @@ class Session:
         self.behind = False  # There is work to do at once.
         self.stale = False  # The client has not been sent the present moment.
         self.frames = 0
+        self.to_acknowledge = 0  # The latest frame that the client must acknowledge.
         self.runs = 0
         self.supervisor = Supervisor()
         self.interrupted = False  # It was playing when the supervisor stopped it.
@@ -150,7 +151,8 @@ class Session:
         if messages is None:
             return False
         self._outbox += messages
-        self.frames += bool(messages)
+        if messages:
+            self.frames = self.to_acknowledge = self.frames + 1
         self.stale = False
         return True
 
@@ -279,6 +281,7 @@ class Session:
             pace = pace._replace(map_cells=FULL.map_cells, thumbnail_cells=FULL.thumbnail_cells)
         header, arrays = self._frame(player, pace, complete=not moving or self._report_due == 0)
         self._outbox.append(pack(header, arrays))
+        self.to_acknowledge = self.to_acknowledge if "ack" in header else self.frames
         if not moving or self.frames >= self._report_due:
             # Scoring costs about as much as an epoch.
             frames = pace.frames_per_second * self._epoch_work / limits.WORK_PER_SECOND / REPORT_SHARE
@@ -322,6 +325,8 @@ class Session:
             header["focus"] = self.camera.focus
         if self._stepped and trainer.current.dropout and not trainer.halt:
             header["dropped"] = self.camera.dropped(trainer)
+        if player.playing and self.frames % pace.ack_every:
+            header["ack"] = False
         if pace.frames_per_second < 30:
             header["crowded"] = True
         arrays: dict[str, Array] = {

@@ -29,7 +29,7 @@ def is_pattern(problem: Problem) -> bool:
 
 def suggestions(problem: Problem) -> tuple[str, ...]:
     inputs = [column for column in problem.seen.columns if column.name != problem.encoder.target.name]
-    if is_pattern(problem):
+    if [column.name for column in inputs] in (["x1"], ["x1", "x2"]) and not any(c.categories for c in inputs):
         return SUGGESTED[len(inputs)]
     return tuple(formulas.quote(column.name) for column in inputs if column.usable)
 

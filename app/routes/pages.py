@@ -1,18 +1,20 @@
-"""The playground, the API's own page, and Plotly."""
-
-import gzip
-from functools import cache
+"""The playground, the API's own page, and the files that pages load."""
 
 from fastapi import APIRouter, Request, Response
 
-from descent_lab.app.assets import FOREVER, PLOTLY, page
+from descent_lab.app.assets import ASSETS, PLOTLY, asset, page
+from descent_lab.app.callers import Asking
 from descent_lab.app.catalogue import catalogue
+from descent_lab.app.errors import Refusal
+from descent_lab.app.services import Using
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/")
-async def playground(request: Request) -> Response:
+async def playground(request: Request, services: Using, caller: Asking) -> Response:
+    if not services.crowd.has_room_for(caller):
+        return page(request, "full.html", 503)
     return page(request, "playground.html", **catalogue())
 
 
@@ -21,17 +23,15 @@ async def api_docs(request: Request) -> Response:
     return page(request, "api.html")
 
 
-@cache
-def packed_plotly() -> bytes:
-    return gzip.compress(PLOTLY.read_bytes(), 5)
+@router.get("/static/{digest}/{name:path}")
+async def static_file(request: Request, name: str) -> Response:
+    """Any digest is served, so that a page left open across an upgrade can still load its other parts."""
+    if name not in ASSETS:
+        raise Refusal(404, "", "There is no such file.")
+    return asset(request, ASSETS[name])
 
 
 @router.get("/plotly/{digest}.js")
 def plotly(request: Request) -> Response:
-    """Compressed once, since a whole class may ask for its five megabytes at the same moment."""
-    headers = {"cache-control": FOREVER, "vary": "accept-encoding"}
-    if "gzip" not in request.headers.get("accept-encoding", ""):
-        return Response(PLOTLY.read_bytes(), headers=headers, media_type="text/javascript")
-    return Response(
-        packed_plotly(), headers=headers | {"content-encoding": "gzip"}, media_type="text/javascript"
-    )
+    """In a thread, as its five megabytes take a moment to compress."""
+    return asset(request, PLOTLY)

@@ -18,10 +18,13 @@ from sqlalchemy import (
     Table,
     create_engine,
     event,
+    make_url,
     select,
 )
+from sqlalchemy.exc import ArgumentError
 
 from descent_lab.app.callers import SHARED
+from descent_lab.app.settings import Settings
 
 FILE_NAME = "descent-lab.sqlite3"
 metadata = MetaData()
@@ -32,7 +35,23 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
-def open_database(data_dir: Path) -> Engine:
+def open_database(settings: Settings) -> Engine:
+    url = settings.database_url
+    database = postgresql_at(url.get_secret_value()) if url else sqlite_in(settings.data_dir)
+    migrate(database)
+    return database
+
+
+def postgresql_at(address: str) -> Engine:
+    url = make_url(address)
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise ArgumentError("its address must start with postgresql://")
+    # Few connections, since every replica draws on the same hundred. The ping outlives a database restart.
+    pool = {"pool_size": 10, "max_overflow": 5, "pool_pre_ping": True, "connect_args": {"connect_timeout": 5}}
+    return create_engine(url.set(drivername="postgresql+psycopg"), hide_parameters=True, **pool)
+
+
+def sqlite_in(data_dir: Path) -> Engine:
     data_dir.mkdir(parents=True, exist_ok=True, mode=0o700)
     url = URL.create("sqlite", database=str(data_dir / FILE_NAME))
     database = create_engine(url, connect_args={"timeout": 15}, hide_parameters=True, max_overflow=64)
@@ -43,7 +62,6 @@ def open_database(data_dir: Path) -> Engine:
         for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
-    migrate(database)
     return database
 
 
@@ -53,6 +71,8 @@ def migrate(database: Engine) -> None:
     with database.begin() as connection:
         if database.dialect.name == "sqlite":  # Its driver would otherwise commit each table on its own.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:  # Replicas that start together take turns.
+            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(1)")
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
 

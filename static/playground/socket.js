@@ -8,6 +8,7 @@ import { afterRedraw, boot, state, tell, update } from "./store.js";
 
 const STEERING = ["open", "play", "pause", "step", "seek"];
 const RETRY_MS = [200, 500, 1000, 2000];
+const NO_ROOM = 4503;
 const TURNED_AWAY = [4401, 4403]; // Trying again would not help.
 
 /** The code of the class that this page is the teacher's playground for. */
@@ -96,7 +97,7 @@ function receiveFrame(frame) {
   const playing = steering ? state.playing : frame.playing;
   update({ ...staged, frame, playing, losses: kept.at(-3) === epoch ? kept : losses });
   staged = {};
-  undrawn = frame.frame;
+  if (frame.ack !== false) undrawn = frame.frame;
   tell("frame", frame);
 }
 
@@ -109,18 +110,21 @@ afterRedraw(() => {
 export function connect(catchUp) {
   socket = new WebSocket(socketAddress(taught ? `ws?class=${encodeURIComponent(taught)}` : "ws"));
   socket.binaryType = "arraybuffer";
-  socket.onmessage = ({ data }) => (typeof data === "string" ? receive(JSON.parse(data)) : receiveFrame(unpack(data)));
+  socket.onmessage = ({ data }) => {
+    failures = 0;
+    update({ offline: null });
+    return typeof data === "string" ? receive(JSON.parse(data)) : receiveFrame(unpack(data));
+  };
   socket.onopen = () => {
-    [failures, undrawn, staged] = [0, 0, {}];
+    [undrawn, staged] = [0, {}];
     for (const command of catchUp()) transmit(command);
     for (const { command } of unanswered.values()) transmit(command);
-    update({ offline: false });
   };
   socket.onclose = ({ code, reason }) => {
     if (TURNED_AWAY.includes(code)) return tell("turned-away", reason);
     // Asking again could count one look at the test rows twice.
     for (const [id, { command }] of unanswered) if (command.topic === "reveal") take(id)?.resolve(null);
-    update({ offline: true });
+    update({ offline: code === NO_ROOM ? reason : "lost" });
     const delay = RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)];
     setTimeout(() => connect(catchUp), delay * (0.5 + Math.random())); // A class should not all return at once.
   };

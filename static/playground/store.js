@@ -31,7 +31,8 @@ export const state = {
   playing: false,
   /** @type {number | null} Epochs a second; null is as fast as possible. */
   speed: 60,
-  offline: false,
+  /** @type {string | null} Why there is no connection: "lost", "full" or "pages". */
+  offline: null,
   hard: false,
   log: false,
   /** @type {{label: string, picture?: number[]} | null} A unit or a feature, shown large on the map. */

@@ -46,6 +46,7 @@
  * @property {number} [goal]
  * @property {true} [rewound]
  * @property {true} [crowded]
+ * @property {false} [ack]
  * @property {[number, number]} [focus]
  * @property {number[]} [dropped]
  * @property {Float64Array} losses

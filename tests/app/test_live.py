@@ -19,9 +19,10 @@ def test_the_stream_holds_the_same_history_as_rest_at_any_speed(live, http):
     live.do("step", by="batch")
     live.do("adjust", change={"learning_rate": 0.003})
     live.do("step", by="epoch")
-    for speed in (6, 60, None):
+    for speed in (6, 60):
         live.send("speed", epochs_per_second=speed)
         live.do("play")
+    live.send("speed", epochs_per_second=None)
     live.until("frame", status="finished")
     run = http.post("/api/runs", json=SPEC | {"changes": live.latest["changes"]["changes"]}).json()
     assert run["changes"] == [{"epoch": 0, "batch": 1, "learning_rate": 0.003}]

@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 from fastapi.routing import iter_route_contexts
-from starlette.routing import Mount, WebSocketRoute
+from starlette.routing import WebSocketRoute
 from websockets.exceptions import ConnectionClosed
 
 from descent_lab.app.live.commands import Command
@@ -26,8 +26,8 @@ NAME = {"json": {"name": "A name"}}
 
 # Who is served, and what is sent. A function makes that from the cast.
 DECISIONS = {
-    "GET /static/{digest}": (EVERYONE, {"url": "/static/x/icon.svg"}),
-    "GET /static/{digest}/swagger": (EVERYONE, {"url": "/static/x/swagger/swagger-ui.css"}),
+    "GET /static/{digest}/{name:path}": (EVERYONE, {"url": "/static/x/icon.svg"}),
+    "GET /metrics": (set(), {}),
     "GET /plotly/{digest}.js": (EVERYONE, {"url": "/plotly/x.js"}),
     "GET /api/health": (EVERYONE, {}),
     **{
@@ -168,7 +168,7 @@ def test_everything_has_a_decision(cast):
         if isinstance(route, WebSocketRoute):
             sockets.add(context.path or route.path)
         else:
-            methods = {"GET"} if isinstance(route, Mount) else context.methods - {"HEAD"}
+            methods = context.methods - {"HEAD"}
             routes |= {f"{method} {context.path or route.path}" for method in methods}
     assert routes == set(DECISIONS)
     assert sockets == set(SOCKETS)

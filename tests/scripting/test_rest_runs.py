@@ -57,9 +57,7 @@ def test_lists_are_paged_and_private(me, other, http):
     assert [run["id"] for page in pages for run in page["runs"]] == ids[::-1]
     assert [(page["total"], page["next_offset"]) for page in pages] == [(5, 2), (5, 4), (5, None)]
     assert ok(other.get("/api/runs"))["runs"] == []
-    afar = {"x-forwarded-proto": "http"}
-    ok(http.post("/api/runs", json={"epochs": 1}, headers=afar))
-    assert ok(http.get("/api/runs", headers=afar))["runs"] == []
+    assert http.get("/api/runs", headers={"x-forwarded-proto": "http"}).status_code == 401
 
 
 @pytest.mark.parametrize("fields", [{"epochs": 1}, ENDLESS])

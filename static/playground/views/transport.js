@@ -4,6 +4,14 @@ import { count } from "../../lib/format.js";
 import { pause, play, restart, seek, setSpeed, step } from "../run.js";
 import { state, watch } from "../store.js";
 
+/** @type {Record<string, string>} */
+const TROUBLES = {
+  lost: "The connection to the server was lost. Trying again: your run will go on from where it was.",
+  full: "This server is full. The page will start as soon as there is room.",
+  pages: "You have the playground open in too many tabs. Close one, and this one will start.",
+  busy: "The server is busy, so the picture updates less often. Your run trains just the same.",
+};
+
 const train = byId("train");
 const speed = inputById("speed");
 const timeline = inputById("timeline");
@@ -50,8 +58,6 @@ watch(["frame"], () => {
 });
 
 watch(["offline", "frame"], () => {
-  const lost = "The connection to the server was lost. Trying again: your run will go on from where it was.";
-  const busy = "The server is busy, so the picture updates less often. Your run trains just the same.";
   banner.hidden = !state.offline && !state.frame?.crowded;
-  if (!banner.hidden) setText(banner, state.offline ? lost : busy);
+  if (!banner.hidden) setText(banner, TROUBLES[state.offline ?? "busy"]);
 });
