@@ -45,7 +45,10 @@ export const all = (selector, root = document) => /** @type {HTMLElement[]} */ (
 /** Leaves the page alone when nothing changes, which matters at 60 frames a second.
  * @param {Element} element @param {string} text */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  // Rewriting a text node, unlike replacing it, does not make the browser match its selectors again.
+  if (text && element.firstChild instanceof Text && element.childNodes.length === 1) element.firstChild.data = text;
+  else element.textContent = text;
 }
 
 /** Move a slider's thumb, and the colour of its track with it.

@@ -20,7 +20,9 @@ import { edgeName, openWeights, unitName } from "./weights.js";
 /** @typedef {{button: HTMLElement, canvas: HTMLCanvasElement, bias: HTMLElement}} Node */
 
 const THUMBNAIL_TOP = 127;
-const EDGES_PER_FRAME = 100; // More than this are redrawn every few frames: they move too slowly for it to show.
+// While a large network trains, its thumbnails take turns and its edges skip frames. They move too slowly for it to show.
+const THUMBNAILS_PER_FRAME = 16;
+const EDGES_PER_FRAME = 64;
 
 const [frameElement, diagram] = [byId("diagram-frame"), byId("diagram")];
 const wires = new Layer(diagram, () => paintEdges(true));
@@ -30,8 +32,7 @@ let nodes = [];
 /** @type {(Path2D | null)[]} */
 let paths = [];
 let drawn = { widths: new Int8Array(), dropped: "", skipped: 0 };
-/** @type {unknown} */
-let paintedThumbnails = null;
+let turn = 0;
 
 /** @template {HTMLElement} Placed @param {Placed} element @param {number} x @param {number} y */
 function put(element, x, y) {
@@ -83,19 +84,21 @@ function build() {
   diagram.classList.toggle("long-names", layout.longNames);
   diagram.style.cssText = `--node: ${node}px; width: ${layout.width}px; height: ${layout.height}px`;
   setText(byId("model-size"), `${count(scene.parameters)} parameters`);
-  paintedThumbnails = null;
-  paintNodes();
+  paintNodes(true);
   paintEdges(true);
 }
 
-function paintNodes() {
+function paintNodes(afresh = false) {
   const { scene, frame, thumbnails } = state;
   if (!scene || !frame || !nodes.length) return;
-  nodes.slice(0, -1).flat().forEach(({ button, canvas }, index) => {
-    if (thumbnails && thumbnails !== paintedThumbnails) paintThumbnail(canvas, sliceOf(thumbnails, index), THUMBNAIL_TOP);
+  const hidden = nodes.slice(0, -1).flat();
+  const turns = afresh || !frame.playing ? 1 : Math.ceil(hidden.length / THUMBNAILS_PER_FRAME);
+  turn = (turn + 1) % (turns || 1);
+  hidden.forEach(({ button, canvas }, index) => {
+    const due = Math.floor((index * turns) / hidden.length) === turn;
+    if (thumbnails && due) paintThumbnail(canvas, sliceOf(thumbnails, index), THUMBNAIL_TOP);
     button.classList.toggle("dropped", frame.dropped?.includes(index) ?? false);
   });
-  paintedThumbnails = thumbnails;
   if (frame.focus) return;
   const [grid, { height }] = [gridOf(frame, "map"), scene.plane];
   nodes[nodes.length - 1].forEach(({ canvas }, unit) => {
