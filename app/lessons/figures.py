@@ -160,6 +160,13 @@ def share_of_rises(seen: Evidence) -> float | None:
     return float(np.mean(losses[1:] > losses[:-1] * (1 + 1e-5))) if len(losses) > 1 else None
 
 
+def scatter(seen: Evidence) -> float | None:
+    """At the starting weights, so that batch sizes are compared in one place."""
+    request = descent.SurfaceRequest(cloud=True, grid=False)
+    cloud = descent.surface(Timeline(Trainer(seen.trainer.spec)), request, descent.Access()).cloud
+    return cloud.scatter if cloud else None
+
+
 def setting(name: str, seen: Evidence) -> Any:
     return getattr(seen.trainer.current, name) or 0
 
@@ -169,12 +176,16 @@ def score(part: str, name: str, seen: Evidence) -> Any:
     return scores and getattr(scores, name)
 
 
+def of_widest(name: str, seen: Evidence) -> Any:
+    return seen.widest[name]
+
+
 def runner_loss(index: int, seen: Evidence) -> float | None:
     return dict(enumerate(seen.finish[1])).get(index)
 
 
 SETTINGS = ("learning_rate", "batch_size", "dropout", "l1", "l2", "patience", "seed", "noise", "samples")
-SCORES = {
+SCORES: dict[str, tuple[str, Callable[[float], str]]] = {
     "loss": ("loss", loss),
     "accuracy": ("accuracy", percent),
     "miss": ("rmse", partial(number, digits=2)),
@@ -205,6 +216,7 @@ FIGURES: dict[str, Figure] = {
     "best_epoch": Figure(lambda seen: seen.trainer.best_epoch, count),
     "best_loss": Figure(lambda seen: seen.trainer.best_loss, loss),
     "rises": Figure(share_of_rises, percent),
+    "scatter": Figure(scatter, partial(number, digits=2)),
     "converged": Figure(lambda seen: descent.has_converged(seen.timeline), count),
     "parameters": Figure(lambda seen: seen.trainer.network.size, count),
     "weights": Figure(lambda seen: len(seen.weights), count),
@@ -234,10 +246,7 @@ FIGURES: dict[str, Figure] = {
     "weight": Figure(lambda seen: seen.step.move.before),
     "next_weight": Figure(lambda seen: seen.step.move.after),
     # The feature with the most slots.
-    **{
-        name: Figure(lambda seen, name=name: seen.widest[name], count) for name in ("slots", "filled", "lone")
-    },  # type: ignore[misc]
-    "strays": Figure(lambda seen: seen.widest["strays"], count),
+    **{name: Figure(partial(of_widest, name), count) for name in ("slots", "filled", "lone", "strays")},
     # The views.
     "view": Figure(lambda seen: seen.view.view, str),
     "squares": Figure(lambda seen: seen.view.squares, count),

@@ -3,7 +3,7 @@
 import html
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
 
@@ -20,7 +20,8 @@ from descent_lab.engine.spec import Adjustment, Spec
 from descent_lab.engine.timeline import Timeline
 from descent_lab.engine.trainer import Trainer
 
-Figures = Mapping[str, Value]
+SCORE_NAMES = {"loss": "Loss", "accuracy": "Accuracy", "miss": "Typical miss"}
+SCORE = re.compile(r"(train|validation)_(loss|accuracy|miss)")
 
 
 def line_in(trainer: Trainer) -> descent.Line:
@@ -118,8 +119,10 @@ class Attempt:
 
     def reading(self, goal: Goal) -> str:
         """Where the score that a goal aims at stands now."""
-        scores = (each.left for each in goal.check if re.fullmatch(r"(train|validation)_(loss|accuracy|miss)", each.left))
-        return next(map(self.written, scores), "")
+        for condition in goal.check:
+            if found := SCORE.fullmatch(condition.left):
+                return f"{SCORE_NAMES[found[2]]} now: {self.written(condition.left)}."
+        return ""
 
     def written(self, name: str) -> str:
         value = self.value(name)
@@ -133,11 +136,12 @@ class Attempt:
         return {name: self.now.value(name) for name in lesson.quoted_from(number)}
 
 
-def strayed_field(step: Step, start: Spec, trainer: Trainer) -> str | None:
-    """A setting that differs from the step's set-up, although the step has no control for it."""
+def strayed_setting(step: Step, start: Trainer, trainer: Trainer) -> str | None:
+    """The title of one that was changed on the way, or that the step has no control for and is not as it was set."""
     free = step.shown | {"epochs"}
-    changed = {name for change in trainer.changes for name in change.settings}
-    for name in Spec.model_fields:
-        if name not in free and (name in changed or getattr(trainer.spec, name) != getattr(start, name)):
-            return name
-    return None
+    changes = [change for change in trainer.changes if change not in start.changes]
+    changed = {name for change in changes for name in change.settings}
+    for name, field in Spec.model_fields.items():
+        if name in changed or (name not in free and getattr(trainer.spec, name) != getattr(start.spec, name)):
+            return field.title
+    return "Weights" if changes and "weights" not in free else None

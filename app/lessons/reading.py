@@ -140,10 +140,12 @@ class Reader:
         source = "\n".join(self.lines[first:end])
         try:
             for event in yaml.parse(source, yaml.CSafeLoader):
-                if isinstance(event, yaml.AliasEvent):  # A few of them can stand for gigabytes.
+                if (
+                    isinstance(event, yaml.AliasEvent) and event.start_mark
+                ):  # A few of them can stand for gigabytes.
                     raise self.fault(
                         first + event.start_mark.line, "Write this out: aliases are not allowed."
-                    )  # type: ignore[union-attr]
+                    )
             data = yaml.load(source, yaml.CSafeLoader) or {}
             self.note_places(yaml.compose(source, yaml.CSafeLoader), first, at)
         except (yaml.YAMLError, ValueError, RecursionError) as error:

@@ -11,11 +11,10 @@ from descent_lab.app.lessons.controls import CONTROLS
 from descent_lab.app.lessons.figures import Evidence, Value
 from descent_lab.app.lessons.format import Step
 from descent_lab.app.lessons.library import library
-from descent_lab.app.lessons.playing import Attempt, Rehearsal, run_of, strayed_field
+from descent_lab.app.lessons.playing import Attempt, Rehearsal, run_of, strayed_setting
 from descent_lab.app.lessons.reading import markdown
 from descent_lab.app.services import Services
 from descent_lab.app.store.progress import Outcome, ProgressStore
-from descent_lab.engine.spec import Spec
 
 
 class Staged:
@@ -137,14 +136,18 @@ class Tutor:
         return self.view()
 
     def judge(self, now: Evidence, record: bool, shown: bool) -> dict[str, Any]:
-        if field := strayed_field(self.step, self.shared.at("start").trainer.spec, now.trainer):
-            return {"met": [False] * len(self.step.goals), "strayed": Spec.model_fields[field].title}
+        if title := strayed_setting(self.step, self.shared.at("start").trainer, now.trainer):
+            return {"met": [False] * len(self.step.goals), "strayed": title}
         attempt = self.attempt(now)
         met = [attempt.meets(goal) for goal in self.step.goals]
         predicted = self.step.predict is None or self.records[self.number - 1].answer is not None
         finished = record and predicted and met and all(met)
         readings = [attempt.reading(goal) for goal in self.step.goals]
-        return {"met": met, "readings": readings, "outcome": self.finish(attempt, shown) if finished else None}
+        return {
+            "met": met,
+            "readings": readings,
+            "outcome": self.finish(attempt, shown) if finished else None,
+        }
 
     def finish(self, attempt: Attempt, shown: bool) -> Outcome:
         mine = self.records[self.number - 1]

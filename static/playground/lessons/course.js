@@ -12,6 +12,7 @@ import { showPanel, showReadings } from "./panel.js";
 /** @import { Sitting, Step } from "./types.js" */
 
 const USUAL_SPEED = 60;
+const DRAGGED = '#map, input[type="range"]';
 const REST_MS = 200; // Between checks, so that a drag or a run does not flood the server.
 
 /** @type {Sitting | null} */
@@ -55,6 +56,7 @@ function arrange(step, view) {
 
 /** @param {Step} step */
 async function setUp(step) {
+  update({ tabs: { ...state.tabs, prediction: "map" } }); // The last step's view may not suit the new data.
   await openRun(step.start.run);
   arrange(step, step.start.view);
 }
@@ -81,12 +83,27 @@ async function solve(step) {
   if (reveal) byId("reveal").click(); // It asks first, and breaking the seal stays the learner's choice.
 }
 
+export function dismiss() {
+  if (!sitting) return;
+  sitting = null;
+  openings++;
+  for (const name of ["lesson", "step"]) keepInAddress(name, null);
+  restrict("lesson", {});
+  byId("more-settings").removeAttribute("open");
+  void setSpeed(USUAL_SPEED);
+  draw();
+}
+
+/** While a teacher has paused the class or leads it, the run on show is not the learner's to work on. */
+const isHeld = () => state.locked.has("train");
+
 /** @param {(now: Sitting) => unknown} act */
 const whileSitting = (act) => () => sitting && act(sitting);
 
-export const actions = {
-  open: (/** @type {string} */ id, /** @type {number=} */ number) => openStep(id, number),
-  async answer(/** @type {number} */ choice) {
+/** @type {import("./types.js").Actions} */
+const actions = {
+  open: openStep,
+  async answer(choice) {
     const now = sitting;
     if (!now) return;
     now.step = await request(`${pathOf(now.step.lesson)}/steps/${now.step.number}/answer`, { body: { choice } });
@@ -108,13 +125,7 @@ export const actions = {
   /** The run stays, with every control back and no last epoch. */
   leave() {
     const run = runOnShow();
-    sitting = null;
-    openings++;
-    for (const name of ["lesson", "step"]) keepInAddress(name, null);
-    restrict("lesson", {});
-    byId("more-settings").removeAttribute("open");
-    void setSpeed(USUAL_SPEED);
-    draw();
+    dismiss();
     requestAnimationFrame(() => byId("train").focus());
     return openRun({ ...run, spec: { ...run.spec, epochs: null } });
   },
@@ -125,9 +136,9 @@ export const actions = {
 function keepFair(now) {
   const { spec, changes } = now.step.start.run;
   const { frame } = state;
-  if (!frame || now.busy || state.start.dataset !== spec.dataset) return;
+  if (!frame || now.busy || isHeld() || state.start.dataset !== spec.dataset) return;
   const changedOnTheWay = state.changes.some((change) => boot.live.some((name) => name in change));
-  const endless = state.start.epochs !== spec.epochs && frame.epoch === 0 && frame.batch === 0;
+  const endless = state.start.epochs !== spec.epochs && frame.epoch < spec.epochs && !frame.rewound;
   if (!changedOnTheWay && !endless) return;
   const wanted = Object.fromEntries(boot.live.map((name) => [name, state.settings[name]]));
   return perform(now, () => openRun({ spec: { ...state.asked, ...wanted, epochs: spec.epochs }, changes }, state.playing));
@@ -151,12 +162,18 @@ async function checkSoon() {
 }
 
 let pressing = false;
+/** @type {unknown} */
+let checkedScene = null;
 
 /** @param {Sitting} now */
 async function check(now) {
   const { step } = now;
   if (now.busy || step.outcome || !step.goals.length || !state.frame || state.frame.goal !== undefined) return;
   if (step.question && step.answer === null) return;
+  // A run with an end is judged when it gets there, which spares the server a whole class's questions.
+  const willEnd = state.playing && state.start.epochs === step.start.run.spec.epochs;
+  if (isHeld() || (willEnd && state.scene === checkedScene && !now.note)) return showReadings({ ...now, readings: [] });
+  checkedScene = state.scene;
   // The explanation quotes a run that is at rest, and not one in the middle of a drag.
   const record = !state.playing && !pressing;
   const about = { lesson: step.lesson, step: step.number, view: choices, record, shown: now.shown };
@@ -167,10 +184,7 @@ async function check(now) {
   if (!verdict || now !== sitting || now.step !== step) return;
   const { met, outcome, strayed, refused = "", readings = [] } = verdict;
   showReadings(Object.assign(now, { readings }));
-  const ended = !state.playing && state.frame.status !== "running" && state.frame.epoch !== step.start.run.epoch;
-  const missed = ended && !outcome && state.frame.status !== "diverged" ? "That run did not reach the goal. Change something and train again, or take a hint." : "";
-  const blewUp = ended && !outcome && state.frame.status === "diverged" && met.includes(true) ? "That run blew up. Change the setting and train again." : "";
-  const note = strayed ? `“${strayed}” is not as this step set it. Press Set up again.` : refused || (record ? missed || blewUp : "");
+  const note = strayed ? `“${strayed}” is not as this step set it. Press Set up again.` : refused || (record && !outcome ? setback(step, met) : "");
   if (outcome) {
     step.outcome = outcome;
     step.steps[step.number - 1].done = true;
@@ -182,9 +196,18 @@ async function check(now) {
   if (state.playing && met.length && !met.includes(false)) await pause();
 }
 
-watch(["frame", "playing"], checkSoon);
+/** What to say of a run of the learner's own that has ended short of the goal. @param {Step} step @param {boolean[]} met */
+function setback(step, met) {
+  const [status, { epoch }] = [state.frame?.status, runOnShow()];
+  if (status === "running" || !met.includes(false) || (epoch === step.start.run.epoch && !met.includes(true))) return "";
+  if (!met[0]) return "That run has ended. Do the first task, and it will start again.";
+  return status === "diverged" ? "That run blew up. Change the setting, and train again." : "Not there yet. Change something and train again, or take a hint.";
+}
+
 watch(["changes", "start", "frame"], whileSitting(keepFair));
+watch(["frame", "playing", "locked"], checkSoon);
 onChoice(checkSoon);
 listen("revealed", checkSoon);
-addEventListener("pointerdown", () => (pressing = true), true);
+// Only what is dragged: a menu that opens on a press may never report the release.
+addEventListener("pointerdown", ({ target }) => (pressing = target instanceof Element && target.closest(DRAGGED) !== null), true);
 for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => ((pressing = false), checkSoon()), true);

@@ -28,6 +28,14 @@ const offer = h(
 if (!embedded) {
   if (!recall("lesson-offered", "localStorage")) byId("masthead-actions").before(offer);
   listen("open-lesson", (id) => open(id));
+  /** @type {number | undefined} */
+  let setups;
+  listen("class", async (news) => {
+    // A set-up or a challenge from the teacher takes the lesson's place.
+    const replaced = setups !== undefined && news.setups !== setups && !news.lesson;
+    setups = news.setups;
+    if (replaced && document.getElementById("lesson")) (await import("./course.js")).dismiss();
+  });
   addOpener(async ({ searchParams }) => {
     const id = searchParams.get("lesson");
     if (!id) return false;

@@ -3,8 +3,7 @@ import { all, byId, fill, h, setText } from "../../lib/dom.js";
 import { goTo, pointAt, remind } from "./pointer.js";
 
 /** @import { Child } from "../../lib/dom.js" */
-/** @import { Sitting, Step } from "./types.js" */
-/** @typedef {typeof import("./course.js").actions} Actions */
+/** @import { Actions, Sitting, Step } from "./types.js" */
 
 const panel = h("section", { class: "card lesson", id: "lesson", "aria-label": "Lesson" });
 
@@ -45,7 +44,7 @@ function trying({ step, met, hints, note }, actions) {
       "li",
       { class: met[index] ? "met" : goal === next && "next" },
       h("span", { class: "tick", role: "img", "aria-label": met[index] ? "Done:" : "To do:" }, met[index] ? "✓" : ""),
-      h("span", {}, prose("span", goal.html), " ", goal === next && reading(), goal === next && where(goal.at)),
+      h("span", {}, prose("span", goal.html), " ", goal === next && reading(), goal === next && where(controlFor(step, goal, note))),
     ),
   );
   const body = [
@@ -96,6 +95,10 @@ function closing(step, actions) {
 /** @param {Step} step @param {boolean[]} met */
 const nextGoal = (step, met) => step.goals.find((_, index) => !met[index]);
 
+/** After a run that missed, the next move is to change the setting again, and not to press Train.
+ * @param {Step} step @param {Step["goals"][number]} goal @param {string} note */
+const controlFor = (step, goal, note) => (note ? step.goals[0] : goal).at;
+
 /** @param {string | null} control */
 const where = (control) => control !== null && button("Where?", () => goTo(control), "link", "Go to the control");
 
@@ -104,7 +107,7 @@ const reading = () => h("b", { class: "goal-reading" });
 /** This changes often, so the buttons round it are left in place. @param {Sitting} sitting */
 export function showReadings({ met, readings }) {
   const now = readings[met.indexOf(false)];
-  for (const place of all(".goal-reading")) setText(place, now ? `Now: ${now}. ` : "");
+  for (const place of all(".goal-reading")) setText(place, now ? `${now} ` : "");
 }
 
 /** @param {Sitting | null} sitting @param {Actions} actions @param {boolean} [moveFocus] For a new stage. */
@@ -121,6 +124,7 @@ export function showPanel(sitting, actions, moveFocus = false) {
   const text = h("div", { class: "lesson-text", tabindex: 0, role: "group", "aria-label": "Step", "data-key": "text" }, title, ...body);
   const footer = h("footer", {}, ...buttons);
   Object.assign(panel.dataset, { phase, step: `${step.lesson} ${step.number}` });
+  panel.classList.toggle("practice", Boolean(step.start.view.landscape));
   fill(panel, heading(sitting, actions), text, footer);
   if (!panel.isConnected) byId("guide").append(panel);
   if (phase === "try") text.scrollTop = text.scrollHeight;
@@ -128,9 +132,9 @@ export function showPanel(sitting, actions, moveFocus = false) {
   const goal = phase === "try" ? nextGoal(step, sitting.met) : undefined;
   const back = (/** @type {string} */ label) => button(label, () => (panel.scrollIntoView(), title.focus({ preventScroll: true })), goal ? "" : "primary");
   const words = { predict: "First, make a guess.", try: "Nearly there.", explain: "✓ Done.", closing: "That is the lesson." }[phase];
-  pointAt(goal?.at);
-  if (goal) remind(footer, h("p", {}, sitting.note && `${sitting.note} `, prose("span", goal.html), " ", reading(), where(goal.at)), back("Lesson"));
-  else remind(text, h("p", {}, words), back(phase === "explain" ? "See why" : "Lesson"));
+  pointAt(goal && controlFor(step, goal, sitting.note));
+  if (goal) remind(all(".next", text)[0], h("p", {}, sitting.note && `${sitting.note} `, prose("span", goal.html), " ", reading(), where(controlFor(step, goal, sitting.note))), back("Lesson"));
+  else remind(all(".lesson-stage", text)[0], h("p", {}, words), back(phase === "explain" ? "See why" : "Lesson"));
   showReadings(sitting);
 
   if (!moveFocus) return;

@@ -1,6 +1,6 @@
 // What the server says about a step. Its texts are HTML, with any markup of the author's escaped.
 
-/** @typedef {{run: Required<import("../types.js").Run>, view: object}} Scene */
+/** @typedef {{run: Required<import("../types.js").Run>, view: {landscape?: string}}} Scene */
 /** @typedef {{explanation: string, shown: boolean, right: number | null, why: string}} Outcome */
 
 /**
@@ -36,5 +36,8 @@
  * @property {string} note Why the run on show does not count.
  * @property {boolean} closing Whether the lesson's last page is on show.
  */
+
+/** @typedef {{open: (id: string, number?: number) => unknown, answer: (choice: number) => unknown} &
+ *   Record<"hint" | "showMe" | "again" | "close" | "forget" | "leave", () => unknown>} Actions */
 
 export {};
