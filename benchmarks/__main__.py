@@ -8,11 +8,15 @@ from pathlib import Path
 from descent_lab.engine.warmup import warm_up
 
 warm_up()
-names = sys.argv[1:] or [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
+asked = sys.argv[1:]
+everything = [
+    module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.name != "__main__"
+]
 missed = False
-for name in names:
-    if name != "__main__":
-        for figure in getattr(importlib.import_module(f"benchmarks.{name}"), "measure", list)():
+for name in asked or everything:
+    module = importlib.import_module(f"benchmarks.{name}")
+    if asked or not getattr(module, "ON_REQUEST", False):
+        for figure in getattr(module, "measure", list)():
             print(figure, flush=True)
             missed |= not figure.met
 sys.exit(missed)

@@ -11,7 +11,7 @@ from typing import Any
 import uvloop
 
 from benchmarks.figures import Figure
-from benchmarks.serving import Served, serving
+from benchmarks.serving import Server, serving
 from benchmarks.students import Class, Screen, Student, Tally, watch_wall
 
 ARRIVAL_SECONDS = 0.02  # Between one student and the next.
@@ -51,7 +51,7 @@ async def lesson(room: Class, students: list[Student]) -> AsyncIterator[Screen]:
         yield screen
 
 
-async def observe(server: Served, students: list[Student]) -> Outcome:
+async def observe(server: Server, students: list[Student]) -> Outcome:
     def clocks() -> tuple[float, float, float]:
         return time.monotonic(), sum(server.process.cpu_times()[:2]), time.process_time()
 
@@ -74,7 +74,7 @@ async def observe(server: Served, students: list[Student]) -> Outcome:
     )
 
 
-async def hall(server: Served) -> list[Figure]:
+async def hall(server: Server) -> list[Figure]:
     room = Class.create(server.http, server.url)
     students = [room.admit(server.http, number) for number in range(300)]
     async with lesson(room, students):
@@ -93,7 +93,7 @@ async def hall(server: Served) -> list[Figure]:
     ]
 
 
-async def troublemakers(server: Served) -> list[Figure]:
+async def troublemakers(server: Server) -> list[Figure]:
     room = Class.create(server.http, server.url)
     greedy, *rest = (room.admit(server.http, number) for number in range(36))
     stalled, students = rest[:5], rest[5:]

@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, expect, sync_playwright
 
 from benchmarks.figures import Figure, median_ms
 from benchmarks.page import opened, rates
-from benchmarks.serving import Served, serving
+from benchmarks.serving import Server, serving
 from descent_lab.engine import descent
 from descent_lab.engine.spec import Spec
 from descent_lab.engine.timeline import Timeline
@@ -51,7 +51,7 @@ def engine_figures(name: str, spec: Spec, surface_ms: float) -> Iterator[Figure]
     yield Figure(f"One step, {name}", median_ms(lambda: descent.one_step(trainer, step)), "ms", at_most=20)
 
 
-def rest_figure(server: Served, name: str, spec: dict[str, int], most_ms: float) -> Figure:
+def rest_figure(server: Server, name: str, spec: dict[str, int], most_ms: float) -> Figure:
     address = f"/api/runs/{server.http.post('/api/runs', json=spec).json()['id']}/surface"
     taken = median_ms(lambda: server.http.post(address, json={"cells": 60}).raise_for_status(), 11)
     return Figure(f"Surface over REST, {name}", taken, "ms", at_most=most_ms)

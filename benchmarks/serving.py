@@ -1,14 +1,14 @@
-"""A real server in another process, on a free loopback port and a throwaway data folder."""
+"""A real server in a process of its own, on a free loopback port. The tests use it too."""
 
 import os
 import re
-import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 import httpx
 import psutil
@@ -16,32 +16,56 @@ import psutil
 COMMAND = str(Path(sys.executable).with_name("descent-lab"))
 
 
-@dataclass(frozen=True)
-class Served:
-    url: str  # With no slash at the end.
-    http: httpx.Client
-    process: psutil.Process
+class Server:
+    """Settings are given by name, such as `allowed_hosts="lab.example"`. A restart keeps the port and the data."""
+
+    def __init__(self, folder: Path, **settings: object) -> None:
+        self.folder, self.settings, self.port = folder, settings, 0
+        self.log = folder / "server.log"
+        self.start()
+        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
 
     @property
     def megabytes(self) -> float:
         return float(self.process.memory_info().rss) / 1e6
 
+    def start(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        given = {"host": "127.0.0.1", "port": self.port, "data_dir": self.folder / "data"} | self.settings
+        environment = os.environ | {
+            f"DESCENT_LAB_{name.upper()}": str(value) for name, value in given.items()
+        }
+        with self.log.open("w") as log:
+            self.process = psutil.Popen([COMMAND, "serve"], env=environment, stdout=log, stderr=log)
+        deadline = time.monotonic() + 120
+        while not (ready := re.search(r"ready at http://[^/]+:(\d+)/", self.log.read_text())):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.kill()
+                raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
+            time.sleep(0.02)
+        self.port = int(ready[1])
+
+    def kill(self) -> None:
+        with suppress(psutil.NoSuchProcess):
+            self.process.kill()
+        self.process.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.http.close()
+        self.kill()
+        if "Traceback" in (log := self.log.read_text()):
+            raise RuntimeError(f"The server logged a fault:\n{log}")
+
 
 @contextmanager
-def serving(**settings: object) -> Iterator[Served]:
-    """Settings are given by name, such as `allowed_hosts="lab.example"`."""
-    with tempfile.TemporaryDirectory() as folder:
-        given = {"host": "127.0.0.1", "port": 0, "data_dir": folder} | settings
-        environment = os.environ | {f"DESCENT_LAB_{name.upper()}": str(v) for name, v in given.items()}
-        with subprocess.Popen(
-            [COMMAND, "serve"], env=environment, stdout=subprocess.PIPE, text=True
-        ) as server:
-            try:
-                announcements = (re.search(r"ready at \S+:(\d+)/", line) for line in server.stdout or ())
-                if (ready := next(filter(None, announcements), None)) is None:
-                    raise RuntimeError("The server did not start.")
-                url = f"http://127.0.0.1:{ready[1]}"
-                with httpx.Client(base_url=url, timeout=120, trust_env=False) as http:
-                    yield Served(url, http, psutil.Process(server.pid))
-            finally:
-                server.kill()
+def serving(**settings: object) -> Iterator[Server]:
+    """With a throwaway data folder."""
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), **settings) as server:
+        yield server

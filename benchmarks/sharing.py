@@ -9,7 +9,7 @@ import numpy as np
 from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.figures import Figure, median_ms
-from benchmarks.serving import Served, serving
+from benchmarks.serving import Server, serving
 
 THEIRS = "https://playground.tensorflow.org/#activation=relu&dataset=xor&networkShape=4,2&noise_hide=true"
 
@@ -31,7 +31,7 @@ def export(socket: ClientConnection, file: str) -> str:
                 return str(message["result"])
 
 
-def share_and_export(server: Served, name: str, moment: dict[str, Any]) -> Iterator[Figure]:
+def share_and_export(server: Server, name: str, moment: dict[str, Any]) -> Iterator[Figure]:
     def post(path: str, **body: Any) -> Any:
         return server.http.post(path, **body).raise_for_status().json()
 

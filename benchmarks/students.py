@@ -76,7 +76,7 @@ class Student:
         self.tally = Tally()
         self.epoch = 0
         self.changes: list[Any] = []
-        self.last_frame_at = 0.0
+        self.back_at = 0.0  # When the latest connection first trained past where the one before had got.
         self._chance = random.Random(token)
         self._sent: dict[int, float] = {}
 
@@ -105,6 +105,7 @@ class Student:
 
     async def _watch(self, socket: ClientConnection, screen: Screen) -> None:
         next_change, number = time.monotonic() + CHANGE_EVERY_SECONDS * self._chance.random(), 0
+        left_at: int | None = self.epoch
         async for message in socket:
             now = time.monotonic()
             self.tally.size += len(message)
@@ -120,10 +121,11 @@ class Student:
             self.tally.frames += 1
             self.tally.epochs += frame["epoch"] - (self.epoch if frame["epoch"] >= self.epoch else 0)
             self.epoch = frame.get("goal", frame["epoch"])
-            self.last_frame_at = now
+            if left_at is not None and frame["epoch"] > left_at:
+                self.back_at, left_at = now, None
             if (sent := self._sent.pop(frame["done"], None)) is not None:
                 self.tally.waits.append(now - sent)
-            if now > next_change:
+            if now > next_change and left_at is None:
                 next_change, number = now + CHANGE_EVERY_SECONDS * (0.5 + self._chance.random()), number + 1
                 self._sent[number] = now
                 await socket.send(json.dumps({"id": number, **self._next_change()}))

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.figures import Figure, best_seconds
-from benchmarks.serving import Served, serving
+from benchmarks.serving import Server, serving
 
 ROWS = 20_640
 HEADER = "longitude,latitude,age,rooms,bedrooms,population,households,income,value,coast\n"
@@ -29,13 +29,13 @@ def housing(rows: int) -> bytes:
     return (HEADER + "".join(lines)).encode()
 
 
-def upload(server: Served, content: bytes, status: int = 201) -> None:
+def upload(server: Server, content: bytes, status: int = 201) -> None:
     reply = server.http.post("/api/datasets", files={"file": ("housing.csv", content)})
     if reply.status_code != status:
         raise RuntimeError(f"Expected {status}, and got {reply.status_code}: {reply.text[:200]}")
 
 
-def peak_megabytes(server: Served, content: bytes) -> float:
+def peak_megabytes(server: Server, content: bytes) -> float:
     """The most that the server grows by during one upload."""
     before = peak = server.megabytes
     with ThreadPoolExecutor(1) as pool:

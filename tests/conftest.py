@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import settings
 
+from benchmarks.serving import Server
 from support.live import Client
-from support.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.serving import Server
 from support.programs import need
-from support.server import Server
 
 ROOT = Path(__file__).parents[1]
 SOURCE = ("api", "app", "engine", "static", "templates")

@@ -3,18 +3,15 @@
 import json
 import socket
 
-import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from benchmarks.serving import Server
 from support.live import Client
-from support.server import Server
 
 
 def test_it_listens_on_loopback_only(server):
-    listening = [
-        c.laddr.ip for c in psutil.Process(server.process.pid).net_connections() if c.status == "LISTEN"
-    ]
+    listening = [c.laddr.ip for c in server.process.net_connections() if c.status == "LISTEN"]
     assert listening == ["127.0.0.1"]
 
 

@@ -4,12 +4,11 @@ import json
 import time
 
 import numpy as np
-import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from benchmarks.serving import Server
 from support.live import Client
-from support.server import Server
 
 SPEC = {"dataset": "moons", "noise": 0.2, "optimizer": "adam", "dropout": 0.2, "epochs": 2500}
 
@@ -132,7 +131,7 @@ def test_paused_hidden_and_departed_pages_cost_nothing(tmp_path):
         hidden.send("visible", visible=False)
         hidden.send("ask", topic="")
         hidden.until("error")
-        process = psutil.Process(server.process.pid)
+        process = server.process
         before = sum(process.cpu_times()[:2])
         time.sleep(1)
         assert sum(process.cpu_times()[:2]) - before < 0.1

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from support.server import Server
+from benchmarks.serving import Server
 
 HOMES = "size;town;price\n" + "".join(
     f"{40 + 3 * n},5;{'AB'[n % 2]};{900 + 70 * n + n % 3}\n" for n in range(40)

@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.deployment import NGINX, nginx
+from benchmarks.serving import Server
 from support.classroom import CLOSED, Teacher
-from support.deployment import NGINX, nginx
 from support.programs import need
-from support.server import Server
 
 
 def test_joining_training_and_every_page_work_under_a_prefix(visit, tmp_path):

@@ -4,9 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from benchmarks.serving import Server
 from support.classroom import TEACHER_KEY
 from support.scripting import rows_of
-from support.server import Server
 
 NAMES = ["Student 1", "Student 2", "<img src=x>=3"]
 

@@ -6,9 +6,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from benchmarks.serving import Server
 from support.classroom import CLOSED, Teacher
 from support.lessons import MOVES, guess, reach, train
-from support.server import Server
 
 
 @pytest.fixture(scope="module")

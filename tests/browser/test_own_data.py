@@ -7,7 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from support.server import Server
+from benchmarks.serving import Server
 
 MARKUP = "<img src=x onerror=alert(1)>"
 ROWS = [

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.server import Server
+from benchmarks.serving import Server
 
 
 def units(lab, layer, count):

@@ -13,8 +13,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from benchmarks.serving import Server
 from support.scripting import ENDLESS, marked_table, ok, post_run, rows_of, start_run, upload
-from support.server import Server
 from support.shares import FIXTURE, plant
 
 THEIRS = "#dataset=gauss&networkShape=3&discretize=true&noise_hide=true&numHiddenLayers_hide=true&seed=0.5"

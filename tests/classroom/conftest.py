@@ -1,7 +1,7 @@
 import pytest
 
+from benchmarks.serving import Server
 from support.classroom import CLOSED, Teacher
-from support.server import Server
 
 
 @pytest.fixture(scope="session")

@@ -10,11 +10,11 @@ from contextlib import closing
 import httpx
 import pytest
 
+from benchmarks.serving import Server
 from descent_lab.app.classroom import guesses
 from descent_lab.app.errors import Refusal
 from support.classroom import CLOSED, TEACHER_KEY, Person, Teacher, eventually, told
 from support.scripting import marked_table, ok, post_run, upload
-from support.server import Server
 
 NAME = {"name": "Week 1"}
 

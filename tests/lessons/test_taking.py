@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.serving import Server
 from support.classroom import CLOSED, TEACHER_KEY, Person, Teacher
 from support.lessons import EXAMPLE
 from support.scripting import ok
-from support.server import Server
 
 MARKUP = "<script>alert(1)</script> <b onclick=x>b</b> [a](javascript:alert(1)) ![i](http://127.0.0.1/i.png)"
 

@@ -7,10 +7,10 @@ from contextlib import ExitStack
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from benchmarks.serving import Server
 from descent_lab.app.live.crowd import FEWEST_FRAMES, FULL, MAX_PAGES, Crowd
 from support.classroom import API_KEY, CLOSED, TEACHER_KEY, Person, Teacher, eventually
 from support.scripting import ok
-from support.server import Server
 
 METRICS_KEY = "a-key-for-metrics"
 

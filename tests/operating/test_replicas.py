@@ -10,12 +10,12 @@ import pytest
 import yaml
 from websockets.exceptions import ConnectionClosed
 
+from benchmarks.deployment import CONFIG, INITDB, NGINX, nginx, postgresql
+from benchmarks.serving import Server
 from descent_lab.app.settings import Settings
 from support.classroom import API_KEY, CLOSED, Person, Teacher, Wall, eventually
-from support.deployment import CONFIG, INITDB, NGINX, nginx, postgresql
 from support.programs import need
 from support.scripting import marked_table, ok
-from support.server import Server
 
 METRICS_KEY = "a-key-for-metrics"
 

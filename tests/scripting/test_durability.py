@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 import descent_lab
+from benchmarks.serving import Server
 from support.scripting import ok, poll, post_run, start_run
-from support.server import Server
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 EXPECTED = json.loads((FIXTURES / "expected-0.1.0.json").read_text())
@@ -73,7 +73,7 @@ def test_runs_survive_kill_9(old_server):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Limits another process's file size.")
 def test_a_full_disk_is_a_clear_error_and_loses_nothing(old_server):
-    http, process = old_server.http, psutil.Process(old_server.process.pid)
+    http, process = old_server.http, old_server.process
     done, going = post_run(http), start_run(http, epochs=1_000_000)
     total, limits = ok(http.get("/api/runs"))["total"], process.rlimit(psutil.RLIMIT_FSIZE)
     process.rlimit(psutil.RLIMIT_FSIZE, (8192, limits[1]))

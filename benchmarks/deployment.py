@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-CONFIG = Path(__file__).parents[2] / "deploy" / "nginx.conf"
+CONFIG = Path(__file__).parents[1] / "deploy" / "nginx.conf"
 INITDB = shutil.which("initdb") or max(
     map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")), default=None
 )
