@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Coroutine, Iterable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import uvloop
@@ -74,22 +75,26 @@ async def observe(server: Server, students: list[Student]) -> Outcome:
     )
 
 
-async def hall(server: Server) -> list[Figure]:
+async def hall(server: Server, size: int = 300) -> list[Figure]:
     room = Class.create(server.http, server.url)
-    students = [room.admit(server.http, number) for number in range(300)]
+    students = [room.admit(server.http, number) for number in range(size)]
     async with lesson(room, students):
         seen, megabytes = await observe(server, students), server.megabytes
     epochs = f"{seen.epochs:.1f}"
     return [
         Figure(
-            "300 students: epochs, slowest student", round(seen.epochs), "a second", at_least=60, note=epochs
+            f"{size} students: epochs, slowest student",
+            round(seen.epochs),
+            "a second",
+            at_least=60,
+            note=epochs,
         ),
-        Figure("300 students: frames, slowest student", seen.frames, "a second", at_least=15),
-        Figure("300 students: traffic, heaviest student", seen.kilobytes, "KB/s", at_most=50),
-        Figure("300 students: change to first frame, 95th percentile", seen.wait_ms, "ms", at_most=100),
-        Figure("300 students: server's memory", megabytes, "MB", at_most=1000),
-        Figure("300 students: server's CPU", seen.server_cores, "cores"),
-        Figure("300 students: load generator's CPU", seen.own_cores, "cores"),
+        Figure(f"{size} students: frames, slowest student", seen.frames, "a second", at_least=15),
+        Figure(f"{size} students: traffic, heaviest student", seen.kilobytes, "KB/s", at_most=50),
+        Figure(f"{size} students: change to first frame, 95th percentile", seen.wait_ms, "ms", at_most=100),
+        Figure(f"{size} students: server's memory", megabytes, "MB", at_most=1000),
+        Figure(f"{size} students: server's CPU", seen.server_cores, "cores"),
+        Figure(f"{size} students: load generator's CPU", seen.own_cores, "cores"),
     ]
 
 
@@ -111,6 +116,6 @@ async def troublemakers(server: Server) -> list[Figure]:
 
 
 def measure() -> Iterator[Figure]:
-    for scene in (hall, troublemakers):
+    for scene in (hall, partial(hall, size=150), troublemakers):
         with serving() as server:
             yield from uvloop.run(asyncio.wait_for(scene(server), 150))

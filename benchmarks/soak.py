@@ -40,7 +40,8 @@ async def soak(server: Server) -> list[Figure]:
             sizes.append(server.megabytes)
     quarter = len(sizes) // 4
     means = [statistics.mean(sizes[part * quarter : (part + 1) * quarter]) for part in range(4)]
-    note = f"by quarter: {', '.join(f'{size:.0f}' for size in means)} MB; {sum(s.tally.frames for s in students):,} frames"
+    frames = sum(student.tally.frames for student in students)
+    note = f"by quarter: {', '.join(f'{size:.0f}' for size in means)} MB; {frames:,} frames"
     return [
         Figure(
             "Soak: memory gained from the third quarter to the last",

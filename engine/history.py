@@ -43,10 +43,11 @@ class History:
         twin.points, twin.last = self.points, self.last
         return twin
 
-    def record(self, first_epoch: int, losses: Floats) -> None:
+    def record(self, first_epoch: int, losses: Floats, scale: float = 1.0) -> None:
         """Add consecutive epochs, in place of any from `first_epoch` on."""
         rows = np.empty((len(losses), 3))
-        rows[:, 0], rows[:, 1:] = np.arange(first_epoch, first_epoch + len(losses)), losses
+        rows[:, 0] = np.arange(first_epoch, first_epoch + len(losses), 1.0)
+        rows[:, 1:] = losses if scale == 1 else losses * scale
         self.last = rows[-1:].copy()
         earlier, new = self.before(first_epoch), kept(rows, first_epoch)
         size = len(earlier) + len(new)

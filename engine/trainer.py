@@ -45,6 +45,7 @@ class Trainer:
         self.state[layout.IS_WEIGHT, : self.network.size] = 1
         self.state[layout.IS_WEIGHT, self.network.biases] = 0
         self._clocks = np.zeros(1, layout.CLOCK)
+        self.read_clock()
         self._keys = (
             streams.key(spec.seed, streams.Stream.SHUFFLE),
             streams.key(spec.seed, streams.Stream.DROPOUT),
@@ -75,13 +76,10 @@ class Trainer:
         """The counters that `layout.CLOCK` lists."""
         return self._clocks[0]  # type: ignore[no-any-return]
 
-    @property
-    def moment(self) -> Moment:
-        return self._clocks.item(0)[:2]  # type: ignore[return-value]
-
-    @property
-    def epoch(self) -> int:
-        return self._clocks.item(0)[0]  # type: ignore[return-value]
+    def read_clock(self) -> None:
+        """Call this after anything that moves `clock`."""
+        self.moment: Moment = self._clocks.item(0)[:2]  # type: ignore[assignment]
+        self.epoch = self.moment[0]
 
     @property
     def best_epoch(self) -> int:
@@ -146,17 +144,20 @@ class Trainer:
         """Train up to a moment, or for about `seconds` if that comes first."""
         deadline = time.perf_counter() + seconds
         until = min(until, (self.spec.epochs, 0))
-        moment = self.moment
-        while self.halt is None and moment < until:
-            stop = min(until, self._reach(moment, min(seconds, SECONDS_PER_CALL)))
+        while self.halt is None and self.moment < until:
+            stop = min(until, self._reach(min(seconds, SECONDS_PER_CALL)))
             if self._applied < len(self.changes):
                 stop = min(stop, self.changes[self._applied].moment)
-            self._train(moment[0], stop)
-            moment = self.moment
+            self._train(stop)
             if time.perf_counter() > deadline:
                 break
         # Divergence is judged when an epoch ends. Never stop short of that with numbers that cannot be shown.
-        if self.halt is None and moment[1] and not np.abs(self.parameters).max() < 1e3 and not self._losses():
+        if (
+            self.halt is None
+            and self.moment[1]
+            and not np.abs(self.parameters).max() < 1e3
+            and not self._losses()
+        ):
             self.step_epoch()
 
     def adjust(self, adjustment: Adjustment) -> None:
@@ -211,16 +212,16 @@ class Trainer:
             self.clock["shuffled"] = -1
         return self._shuffled
 
-    def _reach(self, moment: Moment, seconds: float) -> Moment:
+    def _reach(self, seconds: float) -> Moment:
         """How far one kernel call should go."""
-        epoch, batch = moment
+        epoch, batch = self.moment
         epochs = seconds * limits.WORK_PER_SECOND / self._settings_and_work()[1]
         if epochs >= 1:
             return epoch + min(int(epochs), EPOCHS_PER_CALL), 0
         return epoch, batch + max(1, int(epochs * self.problem.training.size / self.current.batch_size))
 
-    def _train(self, first: int, until: Moment) -> None:
-        """One call of the compiled loop, from somewhere in epoch `first`."""
+    def _train(self, until: Moment) -> None:
+        first = self.epoch
         shuffled, order = self.shuffled_rows()
         losses = np.empty((until[0] - first + 1, 2))
         data = self.problem.training, self.problem.validation, shuffled
@@ -228,16 +229,18 @@ class Trainer:
         outcome = loop.train(
             wiring, self.state, self._clocks, self.settings, data, order, scratch, until, losses
         )
+        self.read_clock()
         if finished := self.epoch - first:
             if not self.problem.validation.size:
                 losses[:, 1] = np.nan
-            self.history.record(first + 1, losses[:finished] * self.network.loss_scale)
+            self.history.record(first + 1, losses[:finished], self.network.loss_scale)
         if outcome == loop.DIVERGED:
             self.halt = "diverged"
             self.state[layout.PARAMETERS] = self.state[layout.LAST_GOOD]
             self.state[[layout.GRADIENT, layout.MEAN, layout.SQUARE]] = 0
             self.clock["step"] -= self.clock["batch"]
             self.clock["batch"] = self.clock["row"] = 0
+            self.read_clock()
         elif outcome == loop.OUT_OF_PATIENCE:
             self.halt = "stopped_early"
             self.state[layout.PARAMETERS] = self.state[layout.BEST]

@@ -26,6 +26,7 @@ from descent_lab.engine.timeline import Timeline
 MAX_WAITING = 256  # Commands. More are refused.
 MAX_RATE = 400  # Messages a second. More wait in the client's own socket.
 CUE_SECONDS = 0.02  # Frames closer than this keep time with the browser's refreshes.
+PHASES = 8  # Pages take their turns in this many groups.
 EARLY_SECONDS = 0.002  # Timers may fire this much early.
 
 
@@ -39,7 +40,7 @@ class Connection:
         self._training = False
         self._interval = 1 / FULL.frames_per_second
         self._last_turn = self._last_frame = 0.0
-        self._phase = random.random()
+        self._phase = random.randrange(PHASES) / PHASES
         self._wake: asyncio.Future[None] | None = None
         self._answering: dict[str, threading.Event] = {}
         self._tasks = asyncio.TaskGroup()
@@ -115,6 +116,9 @@ class Connection:
             self._last_turn, frames = now, session.frames
             if session.is_quick(pace):  # Handing it to a thread would hold the event loop up for longer.
                 messages = session.turn(pace, may_send_frame)
+                await asyncio.sleep(
+                    0
+                )  # Turns run faster back to back than with each one's sending in between.
             else:
                 pool = workers.prompt if session.can_obey else workers.racing
                 messages = await pool(self.caller.owner, partial(session.turn, pace, may_send_frame))

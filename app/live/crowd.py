@@ -26,11 +26,11 @@ PACES = [
     (12, Pace(40, 48, 20, 2)),
     (45, Pace(32, 32, 16, 4)),
     (120, Pace(20, 32, 16, 5, 20, 2)),
-    (310, Pace(15.25, 30, 14, 8, 30, 4)),
+    (310, Pace(15.75, 30, 14, 8, 30, 4)),
 ]
 MAX_PAGES = 16  # For each person.
 SEAT_SECONDS = 120  # Someone who reloads, or whose Wi-Fi drops, is not a newcomer.
-LATE_SECONDS = 0.012  # When turns start this late on average, the server is overloaded.
+LATE_SECONDS = 0.026  # When turns start this late on average, the server is overloaded.
 REVIEW_SECONDS = 0.25
 FEWEST_FRAMES = 2
 
@@ -82,7 +82,7 @@ class Crowd:
         self._turns += 1
         if now - self._reviewed > REVIEW_SECONDS:
             late = self._lateness / self._turns > LATE_SECONDS and len(self.training) > PACES[0][0]
-            self._effort = max(0.05, self._effort * 0.9) if late else min(1, self._effort * 1.04 + 0.005)
+            self._effort = max(0.05, self._effort * 0.94) if late else min(1, self._effort + 0.02)
             self._lateness, self._turns, self._reviewed = 0, 0, now
             self._set_pace()
 

@@ -17,10 +17,11 @@ from descent_lab.engine.plane import Plane
 from descent_lab.engine.problem import Problem
 from descent_lab.engine.trainer import Trainer
 
-MAP_WORK = 1.5e8  # About 5 ms. A large network gets a coarser map rather than a slow one.
+MAP_WORK = 1e8  # About 3 ms. A large network gets a coarser map rather than a slow one.
 MAP_NUMBERS = 40_000
 CURVE_CELLS = 4  # A curve has this many times the cells of a map's side.
 TOP = 32_767
+HUGE = np.float32(1e30)
 LOGIT_RANGE = 128.0
 TYPE_CODES = {np.dtype(code): code for code in ("f8", "f4", "i2", "i1")}
 
@@ -43,11 +44,6 @@ def pack(header: dict[str, Any], arrays: dict[str, np.typing.NDArray[Any]]) -> b
 )
 def grid_rows(problem: Problem, plane: Plane, cells: int) -> Rows:
     return problem.encoder.encode(plane.grid(cells, problem.seen), labelled=False)
-
-
-def quantised(values: Singles, top: int, dtype: type) -> np.typing.NDArray[Any]:
-    """Overwrites `values`. fmax and fmin also replace any NaN."""
-    return np.rint(np.fmin(np.fmax(values, -top, out=values), top, out=values), out=values).astype(dtype)
 
 
 class Camera:
@@ -77,29 +73,37 @@ class Camera:
         if plane.height and not target.classes:
             reach = max(reach, (plane.height.high - plane.height.low) / 8)
         self.step, self.zero = 16 * reach / TOP, middle
-        self._gain, self._shift = target.scale / self.step, (target.centre - middle) / self.step
+        gain, shift = target.scale / self.step, (target.centre - middle) / self.step
+        bounds = [(side * (TOP - 8) - shift) / gain for side in (-1, 1)]  # The margin is for rounding.
+        self._gain, self._shift, self._lowest, self._highest = np.array([gain, shift, *bounds], np.float32)
 
     def map(self, trainer: Trainer, pace: Pace) -> np.typing.NDArray[np.int16]:
         """[output, row, column]: logits or predictions; or one hidden unit, from -TOP to TOP."""
         cells = pace.map_cells * CURVE_CELLS if self.plane.height else min(pace.map_cells, self._most_cells)
+        network, grid, shape = trainer.network, self._grid(cells), self.plane.shape(cells)
         if self.focus:
-            layer, unit = self.focus
-            row = trainer.network.layers[layer].first_unit + unit
-            values = normalised(trainer.network.values(trainer.parameters, self._grid(cells), row, 1)) * TOP
-        else:
-            values = trainer.network.outputs(trainer.parameters, self._grid(cells))
-            if len(values) > 1:  # Only the differences between logits matter, and they fit the range better.
+            row = network.layers[self.focus[0]].first_unit + self.focus[1]
+            return (
+                normalised(network.values(trainer.parameters, grid, row, 1), TOP)
+                .astype(np.int16)
+                .reshape(-1, *shape)
+            )
+        values = network.outputs(trainer.parameters, grid)
+        if len(values) > 1:  # Only the differences between logits matter, and they fit the range better.
+            with np.errstate(all="ignore"):
                 values -= values.max(axis=0)
-            values *= self._gain
-            if self._shift:
-                values += self._shift
-        return quantised(values, TOP, np.int16).reshape(-1, *self.plane.shape(cells))
+        # Far corners of the map can overflow while the data's own rows do not. fmax and fmin replace NaN too.
+        values = np.fmin(np.fmax(values, self._lowest), self._highest)
+        values *= self._gain
+        if self._shift:
+            values += self._shift
+        return values.astype(np.int16).reshape(-1, *shape)
 
     def thumbnails(self, trainer: Trainer, pace: Pace) -> np.typing.NDArray[np.int8]:
         """[drawn hidden unit, row, column], from -127 to 127."""
         cells = min(pace.thumbnail_cells, self._most_cells)
         values = trainer.network.values(trainer.parameters, self._grid(cells))[self._units]
-        return quantised(normalised(values) * 127, 127, np.int8).reshape(-1, *self.plane.shape(cells))
+        return normalised(values, 127).astype(np.int8).reshape(-1, *self.plane.shape(cells))
 
     def weights(self, trainer: Trainer) -> Singles:
         """One per edge of the scene. A one-hot feature's edge gets the root mean square of its weights."""
@@ -119,6 +123,8 @@ class Camera:
         return self._grids[cells]
 
 
-def normalised(values: Singles) -> Singles:
-    """Each row shrunk to fit -1 to 1 if it has to be. A faint unit stays faint."""
-    return values / np.fmax(np.abs(values).max(axis=1, keepdims=True), 1)  # type: ignore[no-any-return]
+def normalised(values: Singles, top: int) -> Singles:
+    """Each row from -top to top, shrunk to fit if it goes past 1. A faint unit stays faint."""
+    values = np.fmin(np.fmax(values, -HUGE), HUGE)
+    scaled: Singles = values * (top / np.fmax(np.abs(values).max(axis=1, keepdims=True), 1))
+    return scaled

@@ -6,8 +6,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
 from descent_lab.app.live import commands
 from descent_lab.app.live.commands import Command
 from descent_lab.app.live.crowd import FULL, Pace
@@ -300,8 +298,6 @@ class Session:
         )
         self.stale = False
 
-    # Far corners of the map can overflow while the data's own rows do not.
-    @np.errstate(all="ignore")
     def _frame(self, player: Player, pace: Pace, complete: bool) -> tuple[dict[str, Any], dict[str, Array]]:
         trainer, tip = player.trainer, player.timeline.tip
         self.frames += 1

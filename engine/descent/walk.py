@@ -120,6 +120,7 @@ def timeline_ending(result: Result, parameters: Singles, access: Access) -> Time
         if change.moment <= (result.epoch, result.batch):
             end.current = end.current.model_copy(update=change.settings)
     end.clock["epoch"], end.clock["batch"] = result.epoch, result.batch
+    end.read_clock()
     end.clock["row"] = min(result.batch * end.current.batch_size, end.problem.training.size - 1)
     end.halt = result.status if result.status in ("diverged", "stopped_early") else None
     return timeline

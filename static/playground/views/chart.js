@@ -54,7 +54,7 @@ function draw() {
     { text: "Validation", colour: colour.validation, loss: end(losses, VALIDATION) },
     ...pins.map((pin) => ({ text: pin.letter, colour: colour.muted, loss: (pin.report.validation ?? pin.report.train).loss })),
   ]);
-  if (losses.length === 3 && !pins.length) {
+  if (losses.length === 3 && !pins.length && allowed("train")) {
     const hint = "Press Train, and watch the loss fall.";
     write(pen, hint, box.left + box.width / 2, box.top + box.height * 0.55, { colour: colour.muted, size: 13 });
   }
@@ -127,7 +127,7 @@ chart.onclick = (event) => {
 byId("rewind").onclick = () => seek(state.frame?.best[0] ?? 0);
 byId("log-scale").onclick = () => update({ log: !state.log });
 
-watch(["frame", "log", "pins", "theme", "otherChart"], draw);
+watch(["frame", "log", "pins", "theme", "otherChart", "hidden"], draw);
 watch(["log"], () => (byId("log-scale").ariaPressed = String(state.log)));
 watch(["start"], () => setText(byId("loss-title"), boot.fields.loss.choices[state.start.loss] ?? "Loss"));
 watch(["frame", "otherChart"], () => {

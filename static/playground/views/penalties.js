@@ -25,7 +25,7 @@ function draw() {
   pen.fillStyle = colour.ink;
   pen.fillRect(middle * width + 0.5, base, width - 1, -height(zeros));
   rule(pen, [0, base + 0.5, layer.width, base + 0.5], colour.edge);
-  write(pen, `count to ${count(tallest)}, root scale`, layer.width / 2, 7, { colour: colour.muted, size: 11 });
+  write(pen, `√count, to ${count(tallest)}`, layer.width / 2, 7, { colour: colour.muted, size: 11 });
   write(pen, brief(-reach), 0, base + 9, { colour: colour.muted, align: "left", size: 11 });
   write(pen, "weight", layer.width / 2, base + 9, { colour: colour.muted, size: 11 });
   write(pen, brief(reach), layer.width, base + 9, { colour: colour.muted, align: "right", size: 11 });
