@@ -37,7 +37,7 @@ def picture(name: str) -> list[str]:
     *inputs, target = (column.values for column in generate(name, 110, GENERATED[name].noise / 2, 1).columns)
     across, up = inputs if len(inputs) == 2 else (inputs[0], target)
     if GENERATED[name].task == "regression":
-        target = np.ones_like(target) if len(inputs) == 1 else 1.0 * (target > 0)
+        target = ((target > 0) | (len(inputs) == 1)).astype(float)
     x, y = (PICTURE_SIZE * (0.5 + values / (2.1 * EXTENT)) for values in (across, -up))
     dots = np.array([f"M{a:.1f} {b:.1f}h0" for a, b in zip(x, y, strict=True)])
     return ["".join(dots[target == label]) for label in range(int(target.max()) + 1)]

@@ -49,11 +49,12 @@ class Pool:
 
 class Workers:
     def __init__(self) -> None:
-        self.prompt = Pool("prompt", 2 * CORES + 2, niceness=0, turns=1)  # A page's commands.
-        self.racing = Pool(
-            "racing", 4 * CORES + 4, niceness=10, turns=1
-        )  # A page's training, when it is heavy.
-        self.slow = Pool("slow", 4 * CORES + 4, niceness=10, turns=2)  # Everything else.
+        # A page's commands.
+        self.prompt = Pool("prompt", 2 * CORES + 2, niceness=0, turns=1)
+        # A page's training, when it is heavy.
+        self.racing = Pool("racing", 4 * CORES + 4, niceness=10, turns=1)
+        # Everything else.
+        self.slow = Pool("slow", 4 * CORES + 4, niceness=10, turns=2)
 
     def close(self) -> None:
         for pool in (self.prompt, self.racing, self.slow):

@@ -36,7 +36,7 @@ async def hall(services: Services, size: int) -> list[Figure]:
         desk.session.supervisor = desk
         desk.session.inbox.append(commands.Open(type="open", playing=True))
         room.desks.add(desk)
-        services.crowd.training.add(desk)
+        services.crowd.set_training(caller.owner, True)
     pace = services.crowd.pace
     wall = Wall(NO_SOCKET, room, Caller("teacher"))
     wall.view = View(type="view", students=[student.id for student in room.students.values()][:ON_SCREEN])

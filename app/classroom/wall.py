@@ -33,9 +33,8 @@ StudentId = Annotated[str, Field(max_length=32)]
 
 class View(Input):
     type: Literal["view"]
-    students: tuple[StudentId, ...] = Field(
-        (), max_length=MAX_PICTURES
-    )  # Those whose tiles are on the screen.
+    # Those whose tiles are on the screen.
+    students: tuple[StudentId, ...] = Field((), max_length=MAX_PICTURES)
     large: StudentId | None = None
 
 

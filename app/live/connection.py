@@ -116,9 +116,8 @@ class Connection:
             self._last_turn, frames = now, session.frames
             if session.is_quick(pace):  # Handing it to a thread would hold the event loop up for longer.
                 messages = session.turn(pace, may_send_frame)
-                await asyncio.sleep(
-                    0
-                )  # Turns run faster back to back than with each one's sending in between.
+                # Turns run faster back to back than with each one's sending in between.
+                await asyncio.sleep(0)
             else:
                 pool = workers.prompt if session.can_obey else workers.racing
                 messages = await pool(self.caller.owner, partial(session.turn, pace, may_send_frame))

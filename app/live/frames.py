@@ -28,7 +28,8 @@ TYPE_CODES = {np.dtype(code): code for code in ("f8", "f4", "i2", "i1")}
 
 def pack(header: dict[str, Any], arrays: dict[str, np.typing.NDArray[Any]]) -> bytes:
     """The header's length, the header as JSON, then each array's bytes. Every part starts at a multiple of 8."""
-    listed, parts = [], []
+    listed = []
+    parts: list[bytes] = []
     for name, array in arrays.items():
         listed.append((name, TYPE_CODES[array.dtype], array.shape))
         parts += array.tobytes(), bytes(-array.nbytes % 8)
@@ -97,7 +98,7 @@ class Camera:
         values *= self._gain
         if self._shift:
             values += self._shift
-        return values.astype(np.int16).reshape(-1, *shape)
+        return np.reshape(values.astype(np.int16), (-1, *shape))
 
     def thumbnails(self, trainer: Trainer, pace: Pace) -> np.typing.NDArray[np.int8]:
         """[drawn hidden unit, row, column], from -127 to 127."""

@@ -9,6 +9,7 @@ from typing import Any
 from descent_lab.app.live import commands
 from descent_lab.app.live.commands import Command
 from descent_lab.app.live.crowd import FULL, Pace
+from descent_lab.app.live.effort import LIGHT_COMMANDS, QUICK_WORK, is_light_start
 from descent_lab.app.live.frames import Camera, pack
 from descent_lab.app.live.messages import Message, changes_message, error_message, text
 from descent_lab.app.live.mirror import Mirror
@@ -16,11 +17,9 @@ from descent_lab.app.live.player import Player, watchable
 from descent_lab.app.live.report import report
 from descent_lab.app.live.scene import describe
 from descent_lab.app.live.shown import Array, Shown
-from descent_lab.app.live.tiles import SUGGESTED
 from descent_lab.engine import limits
 from descent_lab.engine.diagnosis import Steady
 from descent_lab.engine.errors import InputError
-from descent_lab.engine.generators import GENERATED
 from descent_lab.engine.plane import Plane
 from descent_lab.engine.problem import Uploads
 from descent_lab.engine.spec import Adjustment, Spec
@@ -29,31 +28,7 @@ from descent_lab.engine.trainer import Trainer
 
 REPORT_SHARE = 0.1  # Of the time, at most, goes on scoring a run that is moving.
 QUIET_SECONDS = 0.15  # A replay that ends within this time shows only its result.
-QUICK_WORK = 0.0005 * limits.WORK_PER_SECOND
-LIGHT_COMMANDS = (
-    commands.Pause,
-    commands.Speed,
-    commands.Visible,
-    commands.Focus,
-    commands.Adjust,
-    commands.Play,
-)
-USUAL = {formula for formulas in SUGGESTED.values() for formula in formulas}
 REPLACEABLE = (commands.Open, commands.Seek)  # A dragged slider sends a stream of these. The last is enough.
-
-
-def is_light_start(command: Command) -> bool:
-    """A small network on a small pattern, from epoch 0: what most changes in a class come to."""
-    if type(command) is not commands.Open or command.epoch or command.batch or command.changes:
-        return False
-    spec = command.spec
-    small = (spec.samples or 0) <= 1000 and sum(spec.hidden) <= 48 and not (spec.drawn or spec.wide)
-    return (
-        small
-        and spec.dataset in GENERATED
-        and len(spec.features or ()) <= 7
-        and set(spec.features or ()) <= USUAL
-    )
 
 
 class Supervisor:

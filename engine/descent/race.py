@@ -79,9 +79,8 @@ def race(trainer: Trainer, request: RaceRequest, access: Access | None = None) -
     for spec in specs:
         runner, walk = access.start(spec), Walk()
         runner.parameters[:] = rescaled(start, trainer.network, runner.network)
-        runner.adjust(
-            Adjustment.parse({"weights": {0: float(runner.parameters[0])}})
-        )  # Judge divergence from here.
+        # Judge divergence from here.
+        runner.adjust(Adjustment.parse({"weights": {0: float(runner.parameters[0])}}))
         walk.follow(runner, (epochs, 0), np.inf, access)
         walks.append(walk)
         paths.append(rescaled(walk.parameters, runner.network, trainer.network))

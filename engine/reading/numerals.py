@@ -53,9 +53,8 @@ def _normalized(text: str) -> str:
     """Turn full-width digits, no-break spaces and true minus signs into their ASCII kin."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFKC", _RAISED_DIGIT.sub(r"^\g<0>", text)).replace(
-        "−", "-"
-    )  # 10³ is not 103.
+    # 10³ is not 103.
+    return unicodedata.normalize("NFKC", _RAISED_DIGIT.sub(r"^\g<0>", text)).replace("−", "-")
 
 
 def _shape(text: str) -> str:

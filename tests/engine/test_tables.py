@@ -51,8 +51,5 @@ def test_tictactoe_has_every_legal_position_once_with_its_winner():
 
 def test_tables_load_on_first_use_and_are_kept():
     assert TABLES["ames"]() is TABLES["ames"]()
-    script = (
-        "from descent_lab.engine.tables import TABLES;"
-        "print(sum(load.cache_info().misses for load in TABLES.values()))"
-    )
+    script = "from descent_lab.engine.tables import _loaded; print(_loaded.cache_info().misses)"
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"0"
