@@ -57,12 +57,13 @@ def test_an_install_from_a_git_url_is_whole_and_serves_from_anywhere(tmp_path, m
         assert source_files(site / "descent_lab" / name) == source_files(repository / name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(site))
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # Kernels in a new place would be compiled afresh.
     assert str(site) in run(sys.executable, "-c", "import descent_lab.static as s; print(s.__file__)")
     with Server(tmp_path / "served") as server:
         script = re.search(r'src="(\S+main\.js)"', server.http.get("/").text)[1]
         assert server.http.get(script).status_code == 200
         assert (
-            server.http.post("/api/runs", json={"dataset": "penguins"}).json()["validation"]["accuracy"] > 0.9
+            server.http.post("/api/runs", json={"dataset": "penguins", "epochs": 40}).json()["validation"]["accuracy"] > 0.9
         )
 
 

@@ -1,4 +1,4 @@
-"""Every example in the scripting manuals runs, in order, against a real server."""
+"""Every example in these manuals runs, in order, against a real server."""
 
 import os
 import re
@@ -15,7 +15,9 @@ from descent_lab.engine.sweep import PRESETS
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("page", ["scripting.md", "sweeps.md", "storage.md"])
+@pytest.mark.parametrize(
+    "page", ["scripting.md", "sweeps.md", "storage.md", "data-files.md", "descent.md", "diagnosis.md"]
+)
 def test_examples_run(page, server, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = (DOCS / page).read_text().replace("http://127.0.0.1:8000", server.url)
@@ -24,7 +26,7 @@ def test_examples_run(page, server, tmp_path, monkeypatch):
         "DESCENT_LAB_DATA_DIR": str(server.folder / "data"),
     }
     examples, names = re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL), {}
-    assert {language for language, _ in examples} == {"python", "sh"}
+    assert {"python"} <= {language for language, _ in examples} <= {"python", "sh"}
     for language, code in examples:
         if language == "python":
             exec(code, names)
