@@ -45,6 +45,10 @@ document.addEventListener("click", ({ target }) => {
 
 // A refusal that no view has a better place for becomes a notice.
 addEventListener("unhandledrejection", (event) => {
+  // A browser never fetches a module again once it has failed, and has no error type of its own for that.
+  if (event.reason instanceof TypeError && /imported module|module script/.test(event.reason.message)) {
+    notify("Part of this page did not load. Check the connection.", { label: "Reload", run: () => location.reload() });
+  }
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
   notify(event.reason.message);

@@ -74,7 +74,9 @@ export function surfaceFigure(surface) {
   if (cloud && !solid) {
     const batch = `Each ring is downhill for one batch of ${count(cloud.batch_size)}, and the arrow for all the rows.`;
     sentences.splice(0, surface.exact ? 1 : 0, `${batch} They stray by ${brief(cloud.scatter, 2)} from a gradient of ${brief(cloud.length, 2)}.`);
-  } else if (path.length < 2 && !surface.notes.length) sentences.push("No steps yet: press Train to draw the path.");
+  } else if (path.length < 2 && !surface.notes.length) {
+    sentences.push(allowed("train") ? "No steps yet: press Train to draw the path." : "No steps yet.");
+  }
   if (surface.converged) sentences.push("Converged: the parameters have nearly stopped moving.");
   else if (settable && !cloud) sentences.push("Click to move there.");
   /** @type {Figure} */

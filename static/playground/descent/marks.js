@@ -9,6 +9,9 @@ import { drawMarker } from "../map/drawing.js";
 const FAR = 1e5; // Pixels. A canvas gives up on lines that run much further.
 const PLAY_MS = 3000;
 
+/** @type {WeakMap<Axes, {left: number, width: number, level: number}[]>} Each repaint has axes of its own. */
+const labelled = new WeakMap();
+
 /** @param {Axes} axes @param {number[]} point */
 export function pixelsOf({ x, y }, point) {
   const pixels = [x(point[0]), y(point[1])];
@@ -35,18 +38,35 @@ export function drawPath(pen, axes, points, tint, width = 1.6, bend = 0) {
   pen.fill(beads);
 }
 
+/** The corner of a point where its label stays on the plot, and clear of the labels before it.
+ * @param {Axes} axes @param {number} x @param {number} y @param {number} width @param {boolean} below */
+function placeLabel(axes, x, y, width, below) {
+  const [{ box }, others] = [axes, labelled.get(axes) ?? []];
+  const corners = [false, true].flatMap((flipped) =>
+    (below ? [13, -12] : [-12, 13]).map((drop) => {
+      const across = x + (flipped ? -7 : 7);
+      return { flipped, across, level: y + drop, left: flipped ? across - width : across, width };
+    }),
+  );
+  const inside = corners.filter(
+    ({ left, level }) => left >= box.left && left + width <= box.left + box.width && level > box.top + 8 && level < box.top + box.height - 8,
+  );
+  const clear = inside.find(({ left, level }) =>
+    others.every((other) => Math.abs(other.level - level) > 14 || left > other.left + other.width || other.left > left + width),
+  );
+  const place = clear ?? inside[0] ?? corners[0];
+  labelled.set(axes, [...others, place]);
+  return place;
+}
+
 /** @param {Pen} pen @param {Axes} axes @param {number[]} point
  * @param {{label?: string, tint?: string, shape?: number, hollow?: boolean, radius?: number, below?: boolean}} style */
 export function drawPoint(pen, axes, point, { label, tint = colour.ink, radius = 5.5, below = false, ...style }) {
-  const [[x, y], { box }] = [pixelsOf(axes, point), axes];
+  const [x, y] = pixelsOf(axes, point);
   drawMarker(pen, x, y, { radius, tint, ...style });
   if (!label) return;
-  const flipped = x + 7 * label.length > box.left + box.width;
-  const level = y + ((below && y < box.top + box.height - 24) || y < box.top + 22 ? 13 : -12);
-  const inscribe = () => write(pen, label, x + (flipped ? -7 : 7), level, { colour: tint, align: flipped ? "right" : "left", bold: true });
-  inscribe(); // This sets the font for the outline, which keeps the words clear of any path beneath.
-  Object.assign(pen, { strokeStyle: `${colour.card}cc`, lineWidth: 3.5 }).strokeText(label, x + (flipped ? -7 : 7), level);
-  inscribe();
+  const { across, level, flipped } = placeLabel(axes, x, y, 6.5 * label.length, below);
+  write(pen, label, across, level, { colour: tint, align: flipped ? "right" : "left", bold: true, halo: `${colour.card}cc` });
 }
 
 /** @param {Pen} pen @param {number[]} ends x1, y1, x2, y2 @param {string} tint */

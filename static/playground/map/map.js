@@ -40,10 +40,11 @@ function drawStill() {
   if (!scene || still.height < 2 * BELOW) return;
   const up = scene.plane.height ?? scene.plane.axes[1];
   const longest = Math.max(...marksOf(up, 55, still.height - BELOW).map(([, label]) => label.length));
-  const margin = Math.min(76, 20 + 6.6 * longest);
-  let [width, height] = [still.width - margin, still.height - BELOW - 2];
+  const margin = Math.min(76, 20 + 7.6 * longest);
+  const above = scene.plane.height ? 8 : 2; // An outlier may sit at the very top of the target's axis.
+  let [width, height] = [still.width - margin, still.height - BELOW - above];
   if (!scene.plane.height) width = height = Math.min(width, height);
-  const [left, top] = [(still.width + margin - width) / 2, 2 + (still.height - BELOW - 2 - height) / 2].map(Math.round);
+  const [left, top] = [(still.width + margin - width) / 2, above + (still.height - BELOW - above - height) / 2].map(Math.round);
   plot = plotOf(scene, { left, top, width, height });
   Object.assign(heat.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
   drawFrame(pen, scene, plot, margin);

@@ -1,6 +1,7 @@
 // A tic-tac-toe board to click, with the live prediction and the features that drive it.
 import { fill, h, setText } from "../../lib/dom.js";
 import { percent } from "../../lib/format.js";
+import { allowed } from "../restrictions.js";
 import { change } from "../run.js";
 import { state, tell, watch } from "../store.js";
 import { className } from "../wording.js";
@@ -44,7 +45,7 @@ function chances(scene, { probabilities, winner }) {
 function reasons(scene, { drivers, winner, rival }) {
   const strongest = drivers.toSorted((a, b) => Math.abs(b.effect) - Math.abs(a.effect)).slice(0, DRIVERS_SHOWN);
   const reach = Math.abs(strongest[0].effect);
-  if (!reach) return [h("p", { class: "muted" }, "No feature has an opinion yet. Press Train.")];
+  if (!reach) return [h("p", { class: "muted" }, `No feature has an opinion yet.${allowed("train") ? " Press Train." : ""}`)];
   const lines = strongest.map(({ columns, effect }) =>
     h("tr", {}, h("th", { scope: "row" }, columns.join(" × ")), h("td", {}, columns.map((cell) => (marks[cell] === "empty" ? "–" : marks[cell])).join(" ")), h("td", {}, h("div", {}, signed(+effect.toFixed(2)), signedBar(effect / reach)))),
   );

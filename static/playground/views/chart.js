@@ -1,7 +1,7 @@
 // The loss chart: both curves and their gap, the best stopping point, mid-run changes and pinned runs.
 import { Layer, rule, write } from "../../lib/canvas.js";
 import { classColour, colour } from "../../lib/colours.js";
-import { TRAINING, VALIDATION, drawAxes, drawCurve, drawGap, labelEnds } from "../../lib/curves.js";
+import { TRAINING, VALIDATION, drawAxes, drawCurve, drawGap, labelEnds, ringValidation } from "../../lib/curves.js";
 import { byId, pointerIn, setText, tooltip } from "../../lib/dom.js";
 import { count, loss } from "../../lib/format.js";
 import { allowed } from "../restrictions.js";
@@ -45,6 +45,7 @@ function draw() {
   }
   drawGap(pen, axes, losses);
   drawCurve(pen, axes, losses, VALIDATION, { colour: colour.validation, width: 2.25 });
+  ringValidation(pen, axes, losses);
   drawCurve(pen, axes, losses, TRAINING, { colour: colour.ink, width: 1.5 });
   markChanges(pen, axes);
   if (frame.rewound) markMoment(pen, axes, frame);
@@ -54,7 +55,7 @@ function draw() {
     { text: "Validation", colour: colour.validation, loss: end(losses, VALIDATION) },
     ...pins.map((pin) => ({ text: pin.letter, colour: colour.muted, loss: (pin.report.validation ?? pin.report.train).loss })),
   ]);
-  if (losses.length === 3 && !pins.length && allowed("train")) {
+  if (losses.length === 3 && !pins.length && allowed("train") && frame.status !== "diverged") {
     const hint = "Press Train, and watch the loss fall.";
     write(pen, hint, box.left + box.width / 2, box.top + box.height * 0.55, { colour: colour.muted, size: 13 });
   }
@@ -75,7 +76,7 @@ function flag(pen, { box }, text, x, y, tint) {
 function markBest(pen, axes, { best: [epoch, value] }) {
   const [x, { top, height }] = [axes.x(epoch), axes.box];
   rule(pen, [x, top, x, top + height], colour.action, 1.25, [4, 3]);
-  flag(pen, axes, "best stopping point", x, top + 4, colour.action);
+  flag(pen, axes, axes.box.width < 300 ? "best" : "best stopping point", x, top + 4, colour.action);
   pen.beginPath();
   pen.arc(x, axes.y(value), 4, 0, 2 * Math.PI);
   pen.fill();

@@ -98,6 +98,6 @@ watch(["pins", "start", "current", "theme"], () => {
   const key = byId("chart-key");
   key.hidden = !state.pins.length || !state.scene;
   if (key.hidden) return;
-  const entries = state.pins.map((pin) => h("li", {}, ...label(pin), !sharesAxis(pin) && " (other units: not drawn)"));
+  const entries = state.pins.map((pin) => h("li", {}, ...label(pin), !sharesAxis(pin) && " (not drawn: its loss is on another scale)"));
   fill(key, ...entries, h("li", { class: "muted" }, "dashed: training"));
 });

@@ -58,6 +58,7 @@ watch(["frame"], () => {
 });
 
 watch(["offline", "frame"], () => {
+  byId("waiting").hidden = Boolean(state.frame || state.offline);
   banner.hidden = !state.offline && !state.frame?.crowded;
   if (!banner.hidden) setText(banner, TROUBLES[state.offline ?? "busy"]);
 });
