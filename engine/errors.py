@@ -24,7 +24,8 @@ class InputError(ValueError):
         inner = fault.get("ctx", {}).get("error")
         if isinstance(inner, InputError):
             return cls(".".join(filter(None, [*path, inner.field])), inner.cause, inner.position)
-        return cls(".".join(path), str(inner) if isinstance(inner, ValueError) else f"{fault['msg']}.")
+        cause = str(inner) if isinstance(inner, ValueError) else f"{fault['msg']}."
+        return cls(".".join(path), cause.replace("a valid tuple", "a list"))
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

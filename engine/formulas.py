@@ -99,9 +99,7 @@ def syntax_tree(text: str) -> Node:
                 "features", f"The formula ends where {missing} should come.", len(text)
             ) from None
         position = error.pos_in_stream or 0
-        cause = (
-            f"Did not expect '{text[position]}' here. Join columns with *, and quote names that have spaces."
-        )
+        cause = f"Did not expect '{text[position]}' here. Join columns with *, and quote `a spaced name`."
         raise InputError("features", cause, position) from None
 
 

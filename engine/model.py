@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, model_seri
 
 from descent_lab.engine.arrays import Floats, Integers, Singles
 from descent_lab.engine.encoder import Label
-from descent_lab.engine.errors import InputError, unknown
+from descent_lab.engine.errors import InputError
 from descent_lab.engine.kernels.layout import Rows
 from descent_lab.engine.network import Network
 from descent_lab.engine.records import Record, read_column
@@ -88,7 +88,8 @@ class Model:
         for column in self.encoder.columns:
             for row, record in enumerate(records):
                 if column.name not in record:
-                    hint = unknown("cell", column.name, record)
+                    has = ", ".join(map(str, record))[:200] or "nothing"
+                    hint = f"The row needs '{column.name}', and has {has}."
                     raise InputError(f"rows.{row}.{column.name}", f"{hint} Send null for a missing value.")
             columns.append(read_column(Column(column.name, np.empty(0), column.categories), records, "rows"))
         return Table(tuple(columns))

@@ -74,6 +74,14 @@ def prepare(spec: Spec, uploads: Uploads | None = None) -> Problem:
     return build(spec, table, spec.seed if spec.data_seed is None else spec.data_seed)
 
 
+def fit_to_hand_out(table: Table, spec: Spec) -> Table:
+    """Without the names, ids and free text that the run makes no use of. They are often about real people."""
+    encoder = prepare(spec, lambda _: table).encoder
+    used = {encoder.target.name, table.target, *(column.name for column in encoder.columns)}
+    used.update(name for row in spec.drawn for name in row.values)
+    return replace(table, columns=tuple(c for c in table.columns if c.usable or c.name in used))
+
+
 def footprint(problem: Problem) -> int:
     columns = len(problem.seen.columns) + len(problem.encoder.features)
     slots = sum(feature.slots for feature in problem.encoder.features)

@@ -23,7 +23,7 @@ from descent_lab.engine.arrays import Floats
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.generators import GENERATED, generate
 from descent_lab.engine.packed_table import PackedColumn, fingerprint_of
-from descent_lab.engine.problem import BLANK, DATA_FIELDS, Uploads, prepare
+from descent_lab.engine.problem import BLANK, DATA_FIELDS, Uploads, fit_to_hand_out, prepare
 from descent_lab.engine.reading import Reading, ReadOptions
 from descent_lab.engine.scripted import RunRequest, Scripted
 from descent_lab.engine.spec import Input, Spec
@@ -95,7 +95,7 @@ def open_challenge(services: Services, caller: Caller, room: Room, asked: NewCha
     table, leak = source_of(spec, room.state, uploads)
     if leak and not asked.allow_unsealed:
         raise Refusal(409, "allow_unsealed", f"{leak} Use a pattern or a new table, or run it unsealed.")
-    seen, test = secretly_split(table, spec)
+    seen, test = secretly_split(table if spec.dataset in GENERATED else fit_to_hand_out(table, spec), spec)
 
     training, validation = spec.split[0], spec.split[1]
     fields = asked.spec.model_dump(exclude_unset=True, exclude={*DATA_FIELDS, "epochs"})

@@ -38,8 +38,10 @@ def send_setup(services: Services, caller: Caller, room: Room, setup: Work) -> N
     filled = filled_in(setup, uploads)
     if dataset not in (*BUILT_IN, *room.state.tables.values()) and (table := uploads(dataset)) is not None:
         given = fingerprint_of(table)
-        copy = room.state.tables.get(dataset) or services.uploads.copy(caller, dataset, room.prefix + HANDOUT)
+        copy = room.state.tables.get(dataset) or services.uploads.copy(
+            caller, setup.spec, room.prefix + HANDOUT
+        )
         tables, dataset = {dataset: copy}, copy
         setup = setup.model_copy(update={"spec": setup.spec.model_copy(update={"dataset": dataset})})
-        filled = filled.model_copy(update={"dataset": dataset})
+        filled = filled_in(setup, services.uploads.table)  # The copy may lack a column that this uses.
     room.store.edit(room.id, lambda state: with_setup(state, setup, filled, tables, given))

@@ -69,7 +69,7 @@ class ShareStore:
             title = self.uploads.describe(caller, dataset).name
             # A table that came by someone's link is not copied again: deleting their link must withdraw it.
             if not (self.uploads.owner_of(dataset) or "").startswith(SHARED):
-                run["spec"]["dataset"] = self.uploads.copy(caller, dataset, SHARED + share_id)
+                run["spec"]["dataset"] = self.uploads.copy(caller, moment.spec, SHARED + share_id)
         content = Content(version=VERSION, title=title, run=run).model_dump_json()
         row = {"id": share_id, "owner": caller.owner, "created_at": now(), "content": content}
         try:

@@ -14,8 +14,9 @@ from descent_lab.app.errors import Refusal
 from descent_lab.app.store.database import now, owned_table
 from descent_lab.app.store.quotas import Quotas
 from descent_lab.engine import table as tables
-from descent_lab.engine.problem import Uploads
+from descent_lab.engine.problem import Uploads, fit_to_hand_out
 from descent_lab.engine.reading import Reading, ReadOptions
+from descent_lab.engine.spec import Spec
 from descent_lab.engine.table import Kind, Table, Task
 
 CACHE_BYTES = 300_000_000
@@ -108,13 +109,15 @@ class UploadStore:
         )
         self._lock = threading.Lock()
 
-    def add(self, owner: str, name: str, file: bytes, reading: Reading, options: ReadOptions) -> Dataset:
+    def add(
+        self, owner: str, name: str, file: bytes, reading: Reading, options: ReadOptions, payer: str = ""
+    ) -> Dataset:
         description = summarise(name, reading, options)
         dataset = description.dataset
         cells = b"".join(column.values.astype("<f8").tobytes() for column in reading.table.columns)
         row = {"id": dataset.id, "owner": owner, "created_at": dataset.created_at.replace(tzinfo=None)}
         text, cells = description.model_dump_json(), zlib.compress(cells, 1)
-        self.quotas.claim(owner, len(text) + len(cells) + len(file))
+        self.quotas.claim(payer or owner, len(text) + len(cells) + len(file))
         row |= {"description": text, "cells": cells, "file": file}
         with self.database.begin() as connection:
             connection.execute(uploads.insert(), row)
@@ -122,21 +125,17 @@ class UploadStore:
             self._tables[dataset.id] = reading.table
         return dataset
 
-    def copy(self, caller: Caller, upload_id: str, owner: str) -> str:
-        """The same rows under a new id and owner, which outlive the original. The file stays behind."""
-        self._check_owner(caller, upload_id)
-        query = select(uploads.c.description, uploads.c.cells).where(uploads.c.id == upload_id)
-        with self.database.begin() as connection:
-            if (row := connection.execute(query).first()) is None:
-                raise missing()
-            payer = caller.owner if owner.startswith(SHARED) else owner
-            self.quotas.claim(payer, len(row.description) + len(row.cells))
-            description = Description.model_validate_json(row.description)
-            description.dataset.id = new_id()
-            fields = {"id": description.dataset.id, "owner": owner, "created_at": now(), "file": b""}
-            fields |= {"description": description.model_dump_json(), "cells": row.cells}
-            connection.execute(uploads.insert(), fields)
-        return description.dataset.id
+    def copy(self, caller: Caller, spec: Spec, owner: str) -> str:
+        """The spec's table under a new id and owner, to outlive the original. The file stays behind."""
+        self._check_owner(caller, spec.dataset)
+        if (table := self.table(spec.dataset)) is None:
+            raise missing()
+        reading, name = (
+            Reading(fit_to_hand_out(table, spec), (), ()),
+            self.describe(caller, spec.dataset).name,
+        )
+        payer = caller.owner if owner.startswith(SHARED) else owner
+        return self.add(owner, name, b"", reading, ReadOptions(), payer).id
 
     def finder(self, caller: Caller) -> Uploads:
         def find(upload_id: str) -> Table | None:

@@ -178,6 +178,8 @@ def good_fit(run: Reading) -> Diagnosis:
         message = (
             f"{losses(run)}, much like guessing. Similar rows disagree, so there may be little to learn."
         )
+    elif run.validation > 1.5 * run.training + run.notable:
+        message = f"{losses(run)}. With a gap that wide, fewer features or more rows might do better."
     else:
         limit = "the noise in this data allows" if run.spec.noise else "this data seems to allow"
         message = f"{losses(run)}, about as low as {limit}."

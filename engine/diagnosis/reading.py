@@ -63,7 +63,7 @@ class Reading:
         _, self.training, validation = self.row_at(trainer.best_epoch if self.stopped_early else self.epoch)
         validation = trainer.best_loss if self.stopped_early else validation
         self.validation = validation if self.problem.validation.size else None
-        self.start, self.at_change = float(self.rows[0, 1]), self.row_at(self.since)[1]
+        self.start, self.at_change = float(self.rows[0, 1]), self.row_before_change[1]
 
         self.yardsticks, loss = yardsticks(self.problem), str(self.spec.loss)
         self.guessing = self.yardsticks.guessing(loss) * trainer.network.loss_scale
@@ -77,6 +77,12 @@ class Reading:
     def row_at(self, epoch: int) -> list[float]:
         """(epoch, training loss, validation loss), or the next that the history has kept."""
         return self.rows[min(self.position(epoch), len(self.rows) - 1)].tolist()  # type: ignore[no-any-return]
+
+    @property
+    def row_before_change(self) -> list[float]:
+        """In a thinned history the next row kept shows the change's effect, which is right only for a hand edit."""
+        edited = any(change.weights for change in self.changes if change.epoch == self.since)
+        return self.row_at(self.since if edited else int(self.rows[self.position(self.since + 0.5) - 1, 0]))
 
     def position(self, epoch: float) -> int:
         return int(self.rows[:, 0].searchsorted(epoch))
@@ -136,7 +142,7 @@ class Reading:
         """Validation loss less training loss, at the last change and now, if it has shrunk a lot."""
         if not self.since or self.validation is None:
             return None
-        _, training, validation = self.row_at(self.since)
+        _, training, validation = self.row_before_change
         before, now = validation - training, max(self.validation - self.training, 0)
         helped = max(now / 0.7, 4 * self.notable) < before and self.validation < validation - 2 * self.notable
         return (before, now) if helped else None

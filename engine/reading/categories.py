@@ -58,6 +58,8 @@ def read_categories(name: str, text: str, places: Places, order: DateOrder | Non
 
     # Categories are sorted, so that their order owes nothing to the order of the rows.
     keys = _keys(labels)
+    if {"y", "yes", "n", "no"}.issuperset(keys):
+        keys = [key[0] for key in keys]
     commonest = dict(zip(reversed(keys), reversed(labels), strict=True))
     ordered = sorted(commonest)
     positions = dict(zip(ordered, range(len(ordered)), strict=True))

@@ -64,6 +64,8 @@ def _flaw(column: Column) -> str | None:
         return "names or free text"
     if distinct > 2 and distinct >= len(values) * (0.5 if distinct > 20 else 0.9):
         return "a different value in most rows"
+    if distinct > max(12, len(values) / 10) and is_date_or_time(column.categories[0]):
+        return "dates with few rows each"
     return None
 
 

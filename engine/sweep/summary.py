@@ -13,6 +13,7 @@ from descent_lab.engine.sweep.axes import SweepAxis
 from descent_lab.engine.trainer import Status
 
 SweepStatus = Literal["running", "finished", "cancelled", "failed"]
+UNLIKE = {"loss", "dataset", "target", "task"}  # Losses cannot be ranked across the values of these.
 
 
 class Outcome(BaseModel):
@@ -74,6 +75,8 @@ class SweepCell(BaseModel):
 
 def best_of(cells: Sequence[SweepCell]) -> int | None:
     """A diverged run ranks below every other, so one lucky seed cannot make its cell the best."""
+    if cells and UNLIKE.intersection(cells[0].values):
+        return None
     validated = any(cell.validation_loss.median is not None for cell in cells)
     merits = {
         index: statistics.median(run.merit for run in cell.runs)
