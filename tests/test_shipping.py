@@ -63,7 +63,10 @@ def test_an_install_from_a_git_url_is_whole_and_serves_from_anywhere(tmp_path, m
         script = re.search(r'src="(\S+main\.js)"', server.http.get("/").text)[1]
         assert server.http.get(script).status_code == 200
         assert (
-            server.http.post("/api/runs", json={"dataset": "penguins", "epochs": 40}).json()["validation"]["accuracy"] > 0.9
+            server.http.post("/api/runs", json={"dataset": "penguins", "epochs": 40}).json()["validation"][
+                "accuracy"
+            ]
+            > 0.9
         )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cachetools import TTLCache
 
-from descent_lab.app.callers import Caller
+from descent_lab.app.callers import LOCAL, Caller
 
 
 class Pace(NamedTuple):
@@ -51,7 +51,7 @@ class Crowd:
 
     def has_room_for(self, caller: Caller) -> bool:
         inside = caller.owner in self.pages or caller.owner in self._seats
-        return len(self.pages) < self.capacity or inside or caller.role == "teacher"
+        return len(self.pages) < self.capacity or inside or caller.role == "teacher" or caller.owner == LOCAL
 
     def arrive(self, person: str) -> None:
         self.pages[person] += 1

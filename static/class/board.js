@@ -34,7 +34,7 @@ function movement({ rank, validation_rank: was }) {
 function explanation({ closed, sealed, test_rows: rows, constraints }) {
   const caveat = sealed ? "" : " This table could not be sealed: its test rows can be found elsewhere, so this one is on trust.";
   if (closed) return `Ranked by loss on ${count(rows)} test rows that no model was trained or tuned on. Choosing by validation loss also rewards luck on those rows, and luck does not carry over.${caveat}`;
-  return `Ranked by each student's lowest validation loss, from up to ${constraints.max_entries} entries. The final order comes from ${count(rows)} sealed test rows.${caveat}`;
+  return `Ranked by each student's lowest validation loss, from up to ${constraints.max_entries} entries. The final order comes from ${count(rows)} ${sealed ? "sealed " : ""}test rows.${caveat}`;
 }
 
 /** Fill `element` with the board. Rows slide from where they were.

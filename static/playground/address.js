@@ -8,6 +8,7 @@ import { boot, state, watch } from "./store.js";
 
 /** @import { Run } from "./types.js" */
 
+const OTHER_PAGES = /\/(lessons|glossary|sweeps|class|wall|docs)(\?|$)/;
 const WRITE_DELAY_MS = 120; // Browsers refuse to change the address many times a second.
 
 /** Other parts of the query, which stay as the run changes, such as the lesson. */
@@ -49,8 +50,12 @@ function writeSoon() {
 /** @param {URL} address */
 async function openAddress(address) {
   for (const opener of openers) if (await opener(address)) return;
-  const [href, moment] = recall("left-at") ?? [];
-  await openRun({ ...readLink(boot.fields, address), ...(href === address.href ? moment : {}) });
+  const [href, run] = recall("left-at") ?? [];
+  // A reload, or a plain link back from another of our pages, returns to the run that this tab left.
+  const reloaded = /** @type {PerformanceNavigationTiming} */ (performance.getEntriesByType("navigation")[0]).type !== "navigate";
+  const plain = !address.hash && [...address.searchParams.keys()].every((name) => name === "class");
+  const returning = !state.frame && ((reloaded && href === address.href) || (plain && OTHER_PAGES.test(document.referrer)));
+  await openRun(run && returning ? run : readLink(boot.fields, address));
   const known = (/** @type {string} */ name) => name in boot.fields || MOMENT.includes(name) || extras.has(name);
   const ignored = [...new Set(address.searchParams.keys())].filter((name) => !known(name));
   if (ignored.length) notify(`Left out of this link, as there is no such setting: ${ignored.join(", ")}.`);
@@ -74,8 +79,5 @@ export async function startFromAddress() {
   watch(["frame"], () => state.playing || writeSoon());
   watch(["asked", "changes", "playing"], writeSoon);
   addEventListener("hashchange", followAddress);
-  addEventListener("pagehide", () => {
-    const { epoch, batch } = runOnShow();
-    remember("left-at", [location.href, state.playing ? { epoch, batch } : {}]);
-  });
+  addEventListener("pagehide", () => extras.has("lesson") || remember("left-at", [location.href, runOnShow()]));
 }

@@ -85,7 +85,9 @@ export async function startChallenge() {
   const unsealed = h("input", { type: "checkbox" });
   const trust = h("label", { class: "check", hidden: true }, unsealed, "Run it unsealed, and tell students so");
   samples.required = limits.max_entries.required = true;
-  select.value = "circle";
+  const sentData = room.view?.setup.spec.dataset && !room.view.challenge;
+  select.value = sentData ? SETUP : "circle";
+  pattern.hidden = Boolean(sentData);
   select.addEventListener("change", () => {
     pattern.hidden = !boot.datasets[select.value]?.inputs;
     [trust.hidden, unsealed.checked] = [true, false];

@@ -221,6 +221,18 @@ def test_nothing_scrolls_that_should_not(visit, size):
         expect(page.locator(selector)).to_be_in_viewport(ratio=1 if size == "laptop" else 0.1)
 
 
+def test_the_run_outlives_a_look_at_another_page_or_at_a_lesson(lab):
+    lab.open("?dataset=spiral&hidden=8,8&epoch=100")
+    for name in ("Lessons", "Playground"):
+        lab.page.get_by_role("link", name=name, exact=True).click()
+    expect(lab.page.locator("#epoch")).to_have_text("100")
+    expect(lab.page).to_have_url(re.compile("spiral"))
+    lab.page.get_by_role("button", name="New here?").click()
+    expect(lab.page).to_have_url(re.compile("lesson="))
+    lab.page.go_back()
+    expect(lab.page.locator("#epoch")).to_have_text("100")
+
+
 def test_the_api_page_works_offline(lab):
     lab.page.goto("/docs")
     expect(lab.page.get_by_text("/api/runs", exact=True).first).to_be_visible()

@@ -18,10 +18,17 @@ async function open(id, number, keepRun) {
   withdrawOffer();
 }
 
+/** Back then returns to the run that was on show. */
+function takeFirst() {
+  history.pushState(null, "", location.href);
+  addEventListener("popstate", () => location.reload(), { once: true });
+  return open(FIRST);
+}
+
 const offer = h(
   "span",
   { class: "lesson-offer", id: "lesson-offer" },
-  h("button", { class: "quiet accent", onclick: () => open(FIRST) }, "New here? ", h("span", {}, "Take a five-minute lesson")),
+  h("button", { class: "quiet accent", onclick: takeFirst }, "New here? ", h("span", {}, "Take a five-minute lesson")),
   h("button", { class: "quiet", "aria-label": "No lesson, thanks", onclick: withdrawOffer }, "✕"),
 );
 
