@@ -15,7 +15,7 @@ from websockets.exceptions import WebSocketException
 
 REFRESH_SECONDS = 1 / 60
 CHANGE_EVERY_SECONDS = 10  # On average, each student moves a control this often.
-RETRY_SECONDS = 2  # The page's longest wait between attempts to reconnect.
+RETRY_SECONDS = 1  # The page's longest wait between attempts to reconnect.
 TILES_IN_VIEW = 60
 
 

@@ -30,9 +30,11 @@ PACES = [
 ]
 MAX_PAGES = 16  # For each person.
 SEAT_SECONDS = 120  # Someone who reloads, or whose Wi-Fi drops, is not a newcomer.
-LATE_SECONDS = 0.026  # When turns start this late on average, the server is overloaded.
+LATE_SECONDS = 0.018  # When turns start this late on average, the server is overloaded.
 REVIEW_SECONDS = 0.25
 FEWEST_FRAMES = 2
+LEAST_EFFORT = 0.05
+RUSH = 60  # Past this many people, frames make way for each one who arrives.
 
 
 class Crowd:
@@ -55,6 +57,8 @@ class Crowd:
 
     def arrive(self, person: str) -> None:
         self.pages[person] += 1
+        if len(self.pages) > RUSH:
+            self._effort = max(LEAST_EFFORT, 0.9 * self._effort)
 
     def leave(self, person: str) -> None:
         count_down(self.pages, person)
@@ -81,8 +85,15 @@ class Crowd:
         self._lateness += now - due
         self._turns += 1
         if now - self._reviewed > REVIEW_SECONDS:
-            late = self._lateness / self._turns > LATE_SECONDS and len(self.training) > PACES[0][0]
-            self._effort = max(0.05, self._effort * 0.94) if late else min(1, self._effort + 0.02)
+            lateness = self._lateness / self._turns if len(self.training) > PACES[0][0] else 0
+            step = (
+                -0.06 * self._effort
+                if lateness > LATE_SECONDS
+                else 0.02
+                if lateness > LATE_SECONDS / 4
+                else 0.1
+            )
+            self._effort = min(1, max(LEAST_EFFORT, self._effort + step))
             self._lateness, self._turns, self._reviewed = 0, 0, now
             self._set_pace()
 

@@ -7,7 +7,7 @@ import { afterRedraw, boot, state, tell, update } from "./store.js";
 /** @typedef {{type: string, id: number} & Record<string, any>} Command */
 
 const STEERING = ["open", "play", "pause", "step", "seek"];
-const RETRY_MS = [200, 500, 1000, 2000];
+const RETRY_MS = [200, 500, 1000];
 const NO_ROOM = 4503;
 const TURNED_AWAY = [4401, 4403]; // Trying again would not help.
 

@@ -32,6 +32,13 @@ const offer = h(
   h("button", { class: "quiet", "aria-label": "No lesson, thanks", onclick: withdrawOffer }, "✕"),
 );
 
+// The layout follows these classes. With :has(), every change of data would restyle the whole page.
+new MutationObserver(() => {
+  const lesson = byId("guide").querySelector(".lesson");
+  byId("main").classList.toggle("in-lesson", lesson !== null);
+  byId("main").classList.toggle("in-practice", lesson?.classList.contains("practice") ?? false);
+}).observe(byId("guide"), { childList: true, subtree: true, attributeFilter: ["class"] });
+
 if (!embedded) {
   if (!recall("lesson-offered", "localStorage")) byId("masthead-actions").before(offer);
   listen("open-lesson", (id) => open(id));

@@ -24,8 +24,8 @@ const remedies = () => state.report?.diagnosis.remedies.filter(({ fields }) => O
 watch(["report", "hidden", "locked"], () => {
   const diagnosis = state.report?.diagnosis;
   const card = byId("diagnosis");
-  if (card.dataset.kind !== diagnosis?.kind) {
-    card.dataset.kind = diagnosis?.kind;
+  if (card.dataset.kind !== (diagnosis?.kind ?? "")) {
+    card.dataset.kind = diagnosis?.kind ?? "";
     clearTimeout(announcement);
     announcement = setTimeout(() => setText(byId("announcer"), byId("diagnosis-text").innerText), ANNOUNCE_AFTER_MS);
   }

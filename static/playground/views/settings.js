@@ -92,8 +92,11 @@ function mountDatasets() {
   const more = byId("more-data");
   const dots = more.firstElementChild?.cloneNode(true);
   for (const tile of tiles) tile.onclick = () => chooseDataset(tile.dataset.dataset ?? "");
+  let shown = "";
   watch(["settings"], () => {
     const { dataset } = state.settings;
+    if (dataset === shown) return;
+    shown = dataset;
     for (const tile of tiles) tile.ariaPressed = String(tile.dataset.dataset === dataset);
     const chosen = tiles.find((tile) => tile.dataset.dataset === dataset);
     const inMenu = Boolean(dataset) && (!chosen || byId("data-menu").contains(chosen));
