@@ -1,13 +1,17 @@
 """Compile the kernels, or load them from the cache, before anyone is waiting on them."""
 
+from pathlib import Path
+
 from descent_lab.engine.descent import CurveRequest, curve
-from descent_lab.engine.kernels.compiler import CACHE_FOLDER
+from descent_lab.engine.kernels import loop
 from descent_lab.engine.spec import Spec
 from descent_lab.engine.trainer import Trainer
 
 
 def is_compiled() -> bool:
-    return any(CACHE_FOLDER.glob("*/loop.train-*.nbc"))
+    """Each install has its own cache. Under NUMBA_DISABLE_JIT there is none, and nothing to compile."""
+    stats = getattr(loop.train, "stats", None)
+    return stats is None or any(Path(stats.cache_path).glob("loop.train-*.nbc"))
 
 
 def warm_up() -> None:
