@@ -38,7 +38,7 @@ class Timeline:
         self.trainer.adjust(adjustment)
         self.branch()
         if "batch_size" in adjustment.settings:  # An epoch may now cost far more.
-            self._spacing = max(self._least_spacing(), self.trainer.epoch // self._room)
+            self._spacing = self._least_spacing()
         # A checkpoint holds its moment's changes, so one taken just now is out of date.
         if self.checkpoints[-1].moment == self.trainer.moment:
             self.checkpoints[-1] = self._checkpoint()
@@ -48,7 +48,7 @@ class Timeline:
             self.tip = self.trainer
             self.trainer.drop_coming_changes()
             self.checkpoints = [kept for kept in self.checkpoints if kept.moment <= self.trainer.moment]
-            self._spacing = max(self._least_spacing(), self.trainer.epoch // self._room)
+            self._spacing = self._least_spacing()
 
     def seek(self, moment: Moment, seconds: float = math.inf) -> bool:
         """Show an earlier moment. False if the replay ran out of time: call again to go on with it."""
@@ -76,7 +76,8 @@ class Timeline:
         return twin
 
     def _least_spacing(self) -> int:
-        return max(1, int(REPLAY_SECONDS * WORK_PER_SECOND / self.trainer.epoch_work()))
+        worthwhile = int(REPLAY_SECONDS * WORK_PER_SECOND / self.trainer.epoch_work())
+        return max(1, worthwhile, self.trainer.epoch // self._room)
 
     def _checkpoint(self) -> Trainer:
         checkpoint = self.trainer.checkpoint()

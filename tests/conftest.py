@@ -3,6 +3,7 @@ from hypothesis import settings
 
 from benchmarks.serving import Server
 from support.live import Client
+from support.scripting import person
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -23,4 +24,16 @@ def http(server):
 @pytest.fixture
 def live(server):
     with Client(server.url) as client:
+        yield client
+
+
+@pytest.fixture
+def me(server):
+    with person(server) as client:
+        yield client
+
+
+@pytest.fixture
+def other(server):
+    with person(server) as client:
         yield client

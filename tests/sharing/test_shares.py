@@ -9,22 +9,10 @@ import pytest
 import segno
 
 from support.live import Client
-from support.scripting import ok, person, post_run, upload
+from support.scripting import ok, post_run, upload
 from support.shares import FIXTURE, plant
 
 DRAWN = [{"values": {"x1": 1.5, "x2": -2, "y": 1}}]
-
-
-@pytest.fixture
-def me(server):
-    with person(server) as client:
-        yield client
-
-
-@pytest.fixture
-def other(server):
-    with person(server) as client:
-        yield client
 
 
 def share(http, **moment):
