@@ -34,15 +34,16 @@ RATES = """async () => {
     const [time, frames, epochs] = read().map((value, index) => value - before[index]);
     return [1000 * frames / time, 1000 * epochs / time];
 }"""
-# From an input to the refresh in which `shown` has been rewritten.
+# From an input to the refresh in which `shown` has been rewritten. A dash, for a figure yet to come, does not count.
 RESPONSE = """async ([control, values, shown]) => {
     const times = [], [input, output] = [control, shown].map((it) => document.querySelector(it));
+    const read = () => output.value ?? output.textContent;
     for (const value of values) {
         await new Promise((done) => setTimeout(done, 60 + 17 * Math.random()));
-        const [start, before] = [performance.now(), output.value ?? output.textContent];
+        const [start, before] = [performance.now(), read()];
         input.value = value;
         input.dispatchEvent(new Event("input"));
-        while ((output.value ?? output.textContent) === before) {
+        while (read() === before || read().includes("–")) {
             if (performance.now() - start > 5000) throw new Error(`${shown} did not change.`);
             await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
         }

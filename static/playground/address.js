@@ -9,7 +9,7 @@ import { boot, state, watch } from "./store.js";
 /** @import { Run } from "./types.js" */
 
 const OTHER_PAGES = /\/(lessons|glossary|sweeps|class|wall|docs)(\?|$)/;
-const WRITE_DELAY_MS = 120; // Browsers refuse to change the address many times a second.
+const WRITE_DELAY_MS = 120; // After the last change. A new address is slow work, and browsers ration it.
 
 /** Other parts of the query, which stay as the run changes, such as the lesson. */
 const extras = new URLSearchParams();
@@ -35,7 +35,6 @@ let timer;
 let written = "";
 
 function write() {
-  timer = undefined;
   if (!state.frame) return;
   // While it trains, the epoch stays out: browsers would keep every one in their history.
   const run = state.playing ? { ...runOnShow(), epoch: 0, batch: 0 } : runOnShow();
@@ -44,7 +43,8 @@ function write() {
 }
 
 function writeSoon() {
-  timer ??= setTimeout(write, WRITE_DELAY_MS);
+  clearTimeout(timer);
+  timer = setTimeout(write, WRITE_DELAY_MS);
 }
 
 /** @param {URL} address */

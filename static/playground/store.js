@@ -35,7 +35,7 @@ export const state = {
   offline: null,
   hard: false,
   log: false,
-  /** @type {{label: string, picture?: number[]} | null} A unit or a feature, shown large on the map. */
+  /** @type {{label: string, picture?: import("../lib/pixels.js").Grid} | null} A unit or a feature, shown large on the map. */
   spotlight: null,
   /** @type {Pin[]} */
   pins: [],

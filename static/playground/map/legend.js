@@ -23,9 +23,12 @@ function colourKey(scene) {
   return [low, h("span", { class: "ramp", role: "img", "aria-label": `${target.name}, from orange to blue` }), high];
 }
 
+let shown = "";
 watch(["scene", "theme"], () => {
-  const { scene } = state;
-  if (!scene) return;
+  const { scene, theme } = state;
+  const key = JSON.stringify([scene?.colours, scene?.target.name, scene?.target.classes, Boolean(scene?.plane.height), theme]);
+  if (!scene || key === shown) return;
+  shown = key;
   const curve = scene.plane.height && scene.colours;
   const training = entry("training", { tint: curve ? colour.ink : colour.muted });
   const validation = entry("validation", { tint: curve ? colour.validation : colour.muted, hollow: true });

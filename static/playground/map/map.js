@@ -4,6 +4,7 @@ import { colour } from "../../lib/colours.js";
 import { byId, h, setText } from "../../lib/dom.js";
 import { gridOf } from "../../lib/frames.js";
 import { paintSigned } from "../../lib/pixels.js";
+import { FEATURE_TOP } from "../network/spotlight.js";
 import { state, update, watch } from "../store.js";
 import { addTab } from "../tabs.js";
 import { describeMap } from "./account.js";
@@ -14,7 +15,6 @@ import "./legend.js";
 /** @import { Plot } from "./drawing.js" */
 
 const UNIT_TOP = 32767; // A hidden unit's values run to this.
-const FEATURE_TOP = 100;
 const BELOW = 30; // Room for the labels of the horizontal axis.
 const MOST_PIXELS = 300; // Along a side. The browser smooths the rest of the way.
 
@@ -53,12 +53,9 @@ function drawStill() {
 
 /** What a spotlight shows in place of the prediction, if its numbers have arrived. */
 function spotlit() {
-  const { spotlight, frame, scene } = state;
+  const { spotlight, frame } = state;
   if (frame?.focus) return { grid: gridOf(frame, "map"), reach: UNIT_TOP };
-  if (!spotlight?.picture) return null;
-  const values = spotlight.picture;
-  const rows = scene?.plane.height ? 1 : Math.sqrt(values.length);
-  return { grid: { values, outputs: 1, rows, columns: values.length / rows }, reach: FEATURE_TOP };
+  return spotlight?.picture ? { grid: spotlight.picture, reach: FEATURE_TOP } : null;
 }
 
 export function redrawMap() {

@@ -1,4 +1,4 @@
-// The network diagram: built once for each scene, then repainted from each frame.
+// The network diagram: built when its shape changes, and repainted from each frame.
 import { Layer } from "../../lib/canvas.js";
 import { signedColour } from "../../lib/colours.js";
 import { byId, fill, h, pointerIn, setText, tooltip } from "../../lib/dom.js";
@@ -17,9 +17,11 @@ import { spotlightOn, spotlights } from "./spotlight.js";
 import { edgeName, openWeights, unitName } from "./weights.js";
 
 /** @import { Scene } from "../types.js" */
+/** @import { Layout } from "./layout.js" */
 /** @typedef {{button: HTMLElement, canvas: HTMLCanvasElement, bias: HTMLElement}} Node */
 
 const THUMBNAIL_TOP = 127;
+const SCROLLBAR = 12; // Pixels.
 // While a large network trains, its thumbnails take turns and its edges skip frames. They move too slowly for it to show.
 const THUMBNAILS_PER_FRAME = 16;
 const EDGES_PER_FRAME = 64;
@@ -31,6 +33,10 @@ const showTip = tooltip(diagram);
 let nodes = [];
 /** @type {(Path2D | null)[]} */
 let paths = [];
+/** @type {ReturnType<typeof featureRow>[]} */
+let rows = [];
+let room = { width: 0, height: 0 };
+let shapeBuilt = "";
 let drawn = { widths: new Int8Array(), dropped: "", skipped: 0 };
 let turn = 0;
 
@@ -47,25 +53,18 @@ function unitNode(scene, place) {
   const hidden = place[0] < scene.layers.length - 1;
   const attributes = { class: "node", "aria-label": label, "aria-haspopup": "dialog", "data-key": label };
   const button = h("button", { ...attributes, ...(hidden ? spotlights({ label }, place) : {}) }, canvas, bias);
-  button.onclick = () => openWeights(scene, place, button);
+  button.onclick = () => state.scene && openWeights(state.scene, place, button);
   return { button, canvas, bias };
 }
 
-function build() {
-  const { scene } = state;
-  const room = { width: frameElement.offsetWidth - 1, height: frameElement.offsetHeight - 1 };
-  nodes = [];
-  if (!scene || room.height < 0) return;
-  const arrange = () => layOut(scene, ownFormulas(scene), room, state.hidden.has("features"));
-  if (arrange().height > room.height + 1) room.width -= 12; // For the scrollbar.
-  const layout = arrange();
+/** @param {Scene} scene @param {Layout} layout */
+function build(scene, layout) {
   const { node, units, features, firstWide } = layout;
   const title = (/** @type {string} */ text, /** @type {number} */ x) => put(h("span", { class: "column-title" }, text), x + node / 2, 2);
   const note = (/** @type {string} */ text, /** @type {number} */ x, /** @type {number} */ y) =>
     put(h("span", { class: "beneath" }, text), x + node / 2, y);
 
   nodes = units.map((column, layer) => column.map((_, unit) => unitNode(scene, [layer, unit])));
-  paths = edgePaths(scene, layout);
   const columns = units.flatMap((column, layer) => {
     const [{ x }, { units: size }, isOutput] = [column[0], scene.layers[layer], layer === units.length - 1];
     const heading = isOutput ? "Output" : state.hidden.has("hidden") ? `Layer ${layer + 1}` : "";
@@ -77,12 +76,30 @@ function build() {
       size > column.length && note(`${count(size - column.length)} more`, x, column[column.length - 1].y + node + 4),
     ];
   });
-  const rows = features.map((row) => featureRow(row, units.length > 1));
+  rows = features.map((row) => featureRow(row, units.length > 1));
   const wide = firstWide >= 0 && note("Wide", features[0].x, features[firstWide].y - 19);
-  fill(diagram, wires.canvas, title("Features", features[0].x), ...rows, wide, ...columns);
+  fill(diagram, wires.canvas, title("Features", features[0].x), ...rows.map(({ element }) => element), wide, ...columns);
   diagram.classList.toggle("cramped", layout.spacing < 120);
   diagram.classList.toggle("long-names", layout.longNames);
   diagram.style.cssText = `--node: ${node}px; width: ${layout.width}px; height: ${layout.height}px`;
+}
+
+/** New rows for the same network need only new pictures, which is far quicker than new elements. */
+function show() {
+  const { scene, hidden } = state;
+  if (!scene || room.height <= 0) {
+    [nodes, shapeBuilt] = [[], ""];
+    return;
+  }
+  const arrange = (/** @type {number} */ width) => layOut(scene, ownFormulas(scene), { ...room, width }, hidden.has("features"));
+  let layout = arrange(room.width);
+  if (layout.height > room.height + 1) layout = arrange(room.width - SCROLLBAR);
+  const parts = [layout, scene.layers, scene.target.classes, hidden.has("hidden")];
+  const shape = JSON.stringify(parts, (key, value) => (key === "picture" ? Boolean(value) : value));
+  if (shape !== shapeBuilt) build(scene, layout);
+  shapeBuilt = shape;
+  paths = edgePaths(scene, layout);
+  layout.features.forEach(({ tile }, index) => rows[index].showPicture(tile.picture));
   setText(byId("model-size"), `${count(scene.parameters)} parameters`);
   paintNodes(true);
   paintEdges(true);
@@ -153,9 +170,12 @@ wires.canvas.onclick = (event) => {
 };
 
 addTab("model", { id: "network", label: "Network" });
-new ResizeObserver(build).observe(frameElement, { box: "border-box" });
+new ResizeObserver(() => {
+  room = { width: frameElement.offsetWidth - 1, height: frameElement.offsetHeight - 1 };
+  show();
+}).observe(frameElement, { box: "border-box" });
 watch(["scene"], () => state.spotlight && spotlightOn(null));
-watch(["scene", "theme", "hidden"], build);
+watch(["scene", "theme", "hidden"], show);
 watch(["frame"], () => {
   paintNodes();
   paintEdges();

@@ -5,8 +5,9 @@ import { notify } from "../../lib/overlays.js";
 import { paintThumbnail } from "../../lib/pixels.js";
 import { change } from "../run.js";
 import { state, tell } from "../store.js";
-import { spotlights } from "./spotlight.js";
+import { FEATURE_TOP, spotlights } from "./spotlight.js";
 
+/** @import { Grid } from "../../lib/pixels.js" */
 /** @import { FeatureRow } from "./layout.js" */
 
 /** Formulas of the user's own, so that one switched off can be switched on again. */
@@ -35,8 +36,8 @@ export async function placeFeature(formula, place) {
 export function featureRow({ tile, label, feature, x, y }, hasHidden) {
   const { formula, used, wide, slots, picture } = tile;
   const canvas = h("canvas");
-  const rows = state.scene?.plane.height ? 1 : Math.sqrt(picture?.length ?? 0);
-  if (picture) paintThumbnail(canvas, { values: picture, outputs: 1, rows, columns: picture.length / rows }, 100);
+  /** @type {{label: string, picture?: Grid}} */
+  const spotlight = { label };
   const toggle = h(
     "button",
     {
@@ -48,7 +49,7 @@ export function featureRow({ tile, label, feature, x, y }, hasHidden) {
       "data-control": "tiles",
       "data-needs": "features",
       onclick: () => placeFeature(formula, [...state.settings.features, ...state.settings.wide].includes(formula) ? null : "features"),
-      ...(picture ? spotlights({ label, picture }) : {}),
+      ...(picture ? spotlights(spotlight) : {}),
     },
     picture ? canvas : h("small", { "aria-hidden": "true" }, slots ? "abc" : "123"),
   );
@@ -61,7 +62,7 @@ export function featureRow({ tile, label, feature, x, y }, hasHidden) {
     title: wide ? "Feed it through the hidden layers" : "Wire it straight to the output",
     onclick: () => placeFeature(formula, wide ? "features" : "wide"),
   };
-  const row = h(
+  const element = h(
     "div",
     { class: `feature${used ? "" : " unused"}` },
     h(
@@ -73,6 +74,14 @@ export function featureRow({ tile, label, feature, x, y }, hasHidden) {
     toggle,
     used && (hasHidden || wide) && h("button", route, wide ? "Make deep" : "Make wide"),
   );
-  Object.assign(row.style, { top: `${y}px`, width: `calc(${x}px + var(--node))` });
-  return row;
+  Object.assign(element.style, { top: `${y}px`, width: `calc(${x}px + var(--node))` });
+
+  /** @param {number[] | null} values */
+  function showPicture(values) {
+    if (!values) return;
+    const rows = state.scene?.plane.height ? 1 : Math.sqrt(values.length);
+    spotlight.picture = { values, outputs: 1, rows, columns: values.length / rows };
+    paintThumbnail(canvas, spotlight.picture, FEATURE_TOP);
+  }
+  return { element, showPicture };
 }

@@ -20,7 +20,14 @@ export function unitsControl(layer, units) {
   const named = (/** @type {string} */ words) => ({ "aria-label": `${words} layer ${layer + 1}`, "data-key": words + layer });
   const by = (/** @type {number} */ step) => () => resize(layer, hidden()[layer] + step);
   const input = h("input", { type: "number", min: 0, max: boot.limits.units, value: units, ...named("Units in") });
-  input.onchange = () => (input.value === "" ? (input.value = String(units)) : resize(layer, Math.round(+input.value)));
+  // A new number of units brings a new control. If this one is still here, the number was not taken.
+  input.onchange = async () => {
+    try {
+      if (input.value !== "") await resize(layer, Math.round(+input.value));
+    } finally {
+      input.value = String(units);
+    }
+  };
   input.style.setProperty("--digits", String(String(units).length));
   return h(
     "div",

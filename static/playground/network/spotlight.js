@@ -2,6 +2,8 @@
 import { send } from "../socket.js";
 import { state, update } from "../store.js";
 
+export const FEATURE_TOP = 100; // A feature's picture runs to this.
+
 let focused = false; // Whether the server is sending a unit's values in place of the prediction.
 let justSwitched = false;
 
