@@ -42,8 +42,9 @@ def assets_prefix() -> str:
     return f"static/{digest.hexdigest()[:12]}"
 
 
+STATIC = assets_prefix()
 templates = Jinja2Templates(package_folder("descent_lab.templates"))
-templates.env.globals["static"] = assets_prefix()
+templates.env.globals["static"] = STATIC
 templates.env.trim_blocks = templates.env.lstrip_blocks = True
 
 

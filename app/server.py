@@ -16,6 +16,7 @@ from descent_lab.app.door import Door
 from descent_lab.app.errors import Fault, handle_errors
 from descent_lab.app.guard import MAX_MESSAGE, Guard
 from descent_lab.app.monitoring import Monitor
+from descent_lab.app.routes.pages import not_found
 from descent_lab.app.services import Services
 from descent_lab.app.settings import Settings
 
@@ -41,6 +42,7 @@ def create_app(settings: Settings) -> FastAPI:
         responses={"4XX": {"model": Fault, "description": "Refused, with the field at fault and the cause."}},
     )
     handle_errors(app)
+    app.add_exception_handler(404, not_found)
     for module in pkgutil.iter_modules(routes.__path__):
         app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
     app.add_middleware(Door)

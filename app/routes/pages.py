@@ -1,11 +1,11 @@
-"""The playground, the API's own page, and the files that pages load."""
+"""The playground, the API's own page, the page for a wrong address, and the files that pages load."""
 
 from fastapi import APIRouter, Request, Response
 
-from descent_lab.app.assets import ASSETS, PLOTLY, asset, page
+from descent_lab.app.assets import ASSETS, PLOTLY, STATIC, asset, page
 from descent_lab.app.callers import Asking
 from descent_lab.app.catalogue import catalogue
-from descent_lab.app.errors import Refusal
+from descent_lab.app.errors import Refusal, reply_to
 from descent_lab.app.services import Using
 
 router = APIRouter(include_in_schema=False)
@@ -35,3 +35,13 @@ async def static_file(request: Request, name: str) -> Response:
 def plotly(request: Request) -> Response:
     """In a thread, as its five megabytes take a moment to compress."""
     return asset(request, PLOTLY)
+
+
+async def not_found(request: Request, _: Exception) -> Response:
+    """A page for a person in a browser. Scripts, and everything under /api, get the usual JSON."""
+    # The path as it was sent, since a browser does not count %2F as a step down.
+    first, *deeper = request.scope["raw_path"].split(b"/")[1:]
+    if request.method != "GET" or first == b"api" or "text/html" not in request.headers.get("accept", ""):
+        return reply_to(Refusal(404, "", "There is nothing at this address. The routes are listed at /docs."))
+    root = "../" * len(deeper) or "./"
+    return page(request, "missing.html", 404, root=root, static=root + STATIC)
