@@ -4,6 +4,21 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any
 
+# What people and other libraries call a spec's fields. By spelling alone, `lr` would be nearest to `l2`.
+EVERYDAY_NAMES = {
+    **dict.fromkeys(("lr", "eta", "rate", "step_size"), "learning_rate"),
+    **dict.fromkeys(("bs", "minibatch"), "batch_size"),
+    **dict.fromkeys(("layers", "units", "neurons", "hidden_layer_sizes"), "hidden"),
+    **dict.fromkeys(("opt", "solver"), "optimizer"),
+    **dict.fromkeys(("wd", "weight_decay", "lambda", "reg", "regularization"), "l2"),
+    **dict.fromkeys(("iters", "iterations", "max_iter"), "epochs"),
+    **dict.fromkeys(("n", "rows"), "samples"),
+    **dict.fromkeys(("y", "label"), "target"),
+    "act": "activation",
+    "early_stopping": "patience",
+    "random_state": "seed",
+}
+
 
 class InputError(ValueError):
     """Names the field at fault and the cause. `position` is the offending character of a formula."""
@@ -32,6 +47,8 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is not a known `kind`, and point to the nearest one that is."""
     by_lower_case = {option.lower(): option for option in known}
     shown = name[:60]
-    nearest = get_close_matches(shown.lower(), by_lower_case, n=1, cutoff=0)
+    meant = EVERYDAY_NAMES.get(shown.lower(), "")
+    sought = meant if meant and meant in by_lower_case else shown.lower()
+    nearest = get_close_matches(sought, by_lower_case, n=1, cutoff=0)
     hint = f" The nearest is '{by_lower_case[nearest[0]]}'." if nearest else ""
     return f"There is no {kind} called '{shown}'.{hint}"

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from descent_lab.app.cli.values import LIST_FIELDS, read_value, write_value
-from descent_lab.engine.errors import InputError
+from descent_lab.app.cli.values import read_value, write_value
+from descent_lab.engine.errors import EVERYDAY_NAMES, InputError
 from descent_lab.engine.spec import Spec
 
 SpecFile = Annotated[
@@ -24,22 +24,17 @@ Token = Annotated[
     typer.Option(metavar="TEXT", envvar="DESCENT_LAB_TOKEN", help="Sent to the server as a Bearer token."),
 ]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run file or, with --server, a run's id.")]
+METAVARS = {"boolean": "", "array": "A,B", "string": "TEXT"}
 
 
 def spec_flag(name: str, schema: dict[str, Any]) -> inspect.Parameter:
-    forms = schema.get("anyOf", [schema])
-    flag, choices = name.replace("_", "-"), forms[0].get("enum")
-    is_switch = schema.get("type") == "boolean"
+    form = schema.get("anyOf", [schema])[0]
+    flag, choices = name.replace("_", "-"), form.get("enum")
+    is_switch = form["type"] == "boolean"
     option = typer.Option(
         f"--{flag}/--no-{flag}" if is_switch else f"--{flag}",
         help=schema["description"] + (f" One of: {', '.join(choices)}." if choices else ""),
-        metavar=""
-        if is_switch
-        else "A,B"
-        if name in LIST_FIELDS
-        else "TEXT"
-        if forms[0]["type"] == "string"
-        else "N",
+        metavar=METAVARS.get(form["type"], "N"),
         show_default=schema["default"] not in (None, []) and write_value(name, schema["default"]),
         rich_help_panel="Spec",
     )
@@ -65,6 +60,15 @@ def with_spec_flags(command: Callable[..., None]) -> Callable[..., None]:
     flagged.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *flags)}
     flagged.__doc__ = command.__doc__
     return flagged
+
+
+def respelt(argument: str) -> str:
+    """A flag may be spelt as its field is in JSON. An everyday name, such as --lr, is told the real one."""
+    flag, sign, value = argument.partition("=")
+    name = flag[2:].replace("-", "_") if flag.startswith("--") else ""
+    if name in EVERYDAY_NAMES:
+        raise InputError(flag, f"There is no such flag. Use --{EVERYDAY_NAMES[name].replace('_', '-')}.")
+    return flag.replace("_", "-") + sign + value if name in Spec.model_fields else argument
 
 
 def read_spec_file(path: Path | None) -> dict[str, Any]:

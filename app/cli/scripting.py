@@ -19,6 +19,7 @@ from descent_lab.app.cli.flags import (
     SpecFile,
     Token,
     read_spec_file,
+    respelt,
     with_spec_flags,
 )
 from descent_lab.app.cli.remote import Remote, ServerError
@@ -28,7 +29,6 @@ from descent_lab.engine.encoder import InputColumn
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.model import Predictions
 from descent_lab.engine.result import Result, Revealed
-from descent_lab.engine.spec import Spec
 from descent_lab.engine.spreadsheet import cells_of, to_csv
 from descent_lab.engine.sweep import PRESETS, Summary
 
@@ -251,9 +251,10 @@ def call(name: str, arguments: list[str]) -> None:
         "report": report,
     }
     program = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    program.command(name)(with_spec_flags(commands[name]) if name in ("train", "sweep") else commands[name])
+    takes_spec = name in ("train", "sweep")
+    program.command(name)(with_spec_flags(commands[name]) if takes_spec else commands[name])
     try:
-        program([*map(hyphenated, arguments)], prog_name=f"descent-lab {name}")
+        program([*map(respelt, arguments)] if takes_spec else arguments, prog_name=f"descent-lab {name}")
     except InputError as error:
         say(f"Error: {error}")
         sys.exit(Exit.BAD_INPUT)
@@ -263,13 +264,3 @@ def call(name: str, arguments: list[str]) -> None:
     except ServerError as error:
         say(f"Error: {error}")
         sys.exit(Exit.FAILED)
-
-
-def hyphenated(argument: str) -> str:
-    """A flag may be spelt as its field is in JSON."""
-    flag, sign, value = argument.partition("=")
-    return (
-        flag.replace("_", "-") + sign + value
-        if flag[2:] in Spec.model_fields and flag[:2] == "--"
-        else argument
-    )
