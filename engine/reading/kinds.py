@@ -39,6 +39,7 @@ class ColumnReader:
     separator: str = ""
     notes: list[str] = field(default_factory=list)
     _marks: set[DecimalMark] = field(default_factory=set)
+    _thousands: set[str] = field(default_factory=set)
 
     def read(self, sources: dict[str, str | Floats]) -> list[Column]:
         """Each source is a column's cells, joined, or its numbers."""
@@ -52,6 +53,7 @@ class ColumnReader:
         }
         numeric = {name: found for name, found in surveys.items() if found and self._is_numeric(name, found)}
         self._marks = {mark for found in numeric.values() for mark in found.marks}
+        self._thousands = {mark for found in numeric.values() for mark in found.likely_thousands}
         if commas := [quoted(name) for name, found in numeric.items() if "," in found.marks]:
             self.notes.append(f"The comma is the decimal mark in {listed(commas)}.")
 
@@ -113,21 +115,20 @@ class ColumnReader:
         written: DecimalMark = "," if "," in cell else "."
         if written == "." and self.separator != ";" and "," not in self._marks:
             return "."
-        among_whole = any(len(s.thousands) == 2 and not s.ambiguous for s in found.spellings.values())
         if len(self._marks) == 1:
-            (decimal,) = self._marks
-            if decimal != written or not among_whole:
-                return decimal
+            (usual,) = self._marks
+            if usual != written or not (found.whole_digits or written in self._thousands):
+                return usual
+            means_thousands = written in found.likely_thousands
         else:
             # 1.200 among whole numbers suggests thousands. So does a comma, except between semicolons.
-            means_thousands = among_whole or (written == "," and self.separator != ";")
-            decimal = "," if means_thousands == (written == ".") else "."
-        meaning = "the decimal mark" if decimal == written else "a thousands mark"
+            means_thousands = found.whole_digits > 0 or (written == "," and self.separator != ";")
+        meaning = "a thousands mark" if means_thousands else "the decimal mark"
         self.notes.append(
             f"In {quoted(name)}, {quoted(cell)} on {self.places.of(row)} could be read two ways. "
             f"The '{written}' is taken as {meaning}; set the decimal mark to change that."
         )
-        return decimal
+        return "," if means_thousands == (written == ".") else "."
 
     def _words(self, name: str, text: str, found: Survey | None) -> Column:
         column, notes, are_dates = read_categories(name, text, self.places, self.options.dates)

@@ -72,9 +72,12 @@ class Layout:
         return any(map(is_value, self._typed_cells(cells)))
 
     def _recurring(self, cells: list[str]) -> int:
-        """How many of the row's cells turn up in other rows of their column, as categories do."""
-        copies = self._rows.count(cells)
-        return sum(1 for pair in enumerate(cells) if pair[1] and self._seen[pair] > copies)
+        """How many of the row's cells turn up in other rows of their column, as categories do.
+
+        One that is in every row says nothing about this one: it may have been filled down past the table.
+        """
+        copies, rows = self._rows.count(cells), len(self._rows)
+        return sum(1 for pair in enumerate(cells) if pair[1] and copies < self._seen[pair] < rows)
 
     def _follows_gap(self, index: int) -> bool:
         return index > 0 and self._lines[index] > self._lines[index - 1] + 1

@@ -112,6 +112,19 @@ class Survey:
         return frozenset(shape for shape, spelling in self.spellings.items() if spelling.ambiguous)
 
     @property
+    def whole_digits(self) -> int:
+        """The length of the longest number that has no point or comma, or 0 if they all have one."""
+        whole = (s for s in self.spellings.values() if len(s.thousands) == 2 and not s.ambiguous)
+        return max((s.body.stop - s.body.start for s in whole), default=0)
+
+    @property
+    def likely_thousands(self) -> set[str]:
+        """The marks in a column such as 950 and 1,360, whose numbers lie together only if read as thousands."""
+        if self.marks or self.whole_digits != 3:
+            return set()
+        return {mark for shape in self.ambiguous for mark in ".," if mark in shape}
+
+    @property
     def zero_padded(self) -> bool:
         return any(re.match(r"\s*0\d", shape) for shape in self.spellings)
 

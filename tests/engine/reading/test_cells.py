@@ -147,7 +147,16 @@ def test_a_spreadsheets_day_counts_are_dates_when_the_name_says_so(read, content
     assert contents(read(file, kinds={"sale_date": "number"}))["sale_date"] == [45322, None, 45353]
 
 
-def test_a_column_that_may_not_follow_the_rest_of_the_file_is_named(read):
-    assert any(
-        "'1,360' on line 2 could be read two ways" in note for note in read("a;b\n1,360;0,5\n950;2\n").notes
-    )
+def test_thousands_commas_in_a_file_of_decimal_commas(read, contents):
+    file = "hundreds;units;unsure;sure\n1,360;1,125;1,692;0,5\n950;2;1,559;2\n"
+    reading = read(file)
+    assert contents(reading) == {
+        "hundreds": [1360, 950],
+        "units": [1.125, 2],
+        "unsure": [1.692, 1.559],
+        "sure": [0.5, 2],
+    }
+    for cell in ("1,360", "1,125", "1,692"):
+        assert any(f"'{cell}' on line 2 could be read two ways" in note for note in reading.notes)
+    settled = contents(read(file, decimal="."))
+    assert (settled["unsure"], settled["sure"]) == ([1692, 1559], [0.5, 2])

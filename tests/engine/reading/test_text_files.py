@@ -104,6 +104,13 @@ def test_lines_left_out_are_named(read):
     assert reading.preview[0] == ("1.5", "Zürich", "1200.5")
 
 
+def test_a_column_filled_down_beside_the_notes_does_not_make_them_rows(read):
+    rows = [*BODY.splitlines(), "Asking prices only,,", ",,Ask before use"]
+    reading = read("\n".join([f"{HEADER},status", *(f"{row},checked" for row in rows)]))
+    assert len(reading.table) == 4
+    assert any("below the table: lines 6 and 7" in note for note in reading.notes)
+
+
 def test_a_table_of_words_has_a_header_only_if_it_does_not_recur(read):
     rows = "x,o,yes\no,o,no\nx,x,no\no,x,yes\n"
     assert (len(read(rows).table), read(rows).header_row) == (4, 0)
