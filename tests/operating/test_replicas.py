@@ -52,6 +52,26 @@ def test_what_one_replica_stores_the_other_serves(site):
         assert one.get(f"/api/{path}/%00").status_code in (401, 403, 404)
 
 
+def test_lesson_progress_and_answers_are_shared_by_the_replicas(site):
+    teacher = Teacher(site)
+    token, step = teacher.enrol().token, "/api/lessons/crosses/steps/1"
+    one, other = (Person(replica, token) for replica in site.replicas)
+    first = ok(one.post(f"{step}/answer", json={"choice": 1}))
+    assert ok(other.post(f"{step}/answer", json={"choice": 0}))["answer"] == first["answer"] == 1
+    with one.live() as page:
+        page.do("open", spec=first["start"]["run"]["spec"], epoch=100)
+        outcome = page.ask("lesson-goals", lesson="crosses", step=1, record=True)["outcome"]
+    assert outcome["explanation"]
+    assert ok(other.get(step))["outcome"] == outcome
+    assert sum(each["done"] for lesson in ok(other.get("/api/lessons")) for each in lesson["steps"]) == 1
+
+    tally = ok(teacher.get(f"{teacher.api}/lessons/crosses"))["steps"][0]
+    assert (tally["done"], [option["count"] for option in tally["options"]]) == (1, [0, 1, 0])
+    assert other.request("DELETE", "/api/lessons/crosses/progress").status_code == 204
+    assert ok(one.get(step))["answer"] is None
+    eventually(lambda: people_on(site.replicas[0]) == 0)
+
+
 def test_a_sweep_is_polled_where_it_runs(site):
     script = Person(site, API_KEY)
     sweep = ok(script.post("/api/sweeps", json={"spec": {"epochs": 1}, "vary": {"l2": [0]}, "seeds": 1}))
