@@ -30,7 +30,7 @@ from descent_lab.engine.errors import InputError
 from descent_lab.engine.model import Predictions
 from descent_lab.engine.result import Result, Revealed
 from descent_lab.engine.spreadsheet import cells_of, to_csv
-from descent_lab.engine.sweep import PRESETS, Summary
+from descent_lab.engine.sweep import PRESETS, Summary, SweepRequest
 
 BYTES_PER_REQUEST = 4_000_000  # Judged from the first row, so kept well under the server's limit.
 
@@ -70,6 +70,11 @@ def check_folder(out: Path | None) -> None:
         raise InputError("--out", f"{out} must name a file in a folder that exists.")
 
 
+def check_one_source(data: Path | None, fields: dict[str, Any]) -> None:
+    if data and "dataset" in fields:
+        raise InputError("--data", "Give either --dataset or --data, not both.")
+
+
 def with_upload(remote: Remote, data: Path | None, spec: dict[str, Any]) -> dict[str, Any]:
     if data is None:
         return spec
@@ -100,12 +105,12 @@ def train(
 ) -> None:
     """Train one model. Ctrl-C stops it and keeps what it has learned."""
     check_folder(out)
-    if data and "dataset" in fields:
-        raise InputError("--data", "Give either --dataset or --data, not both.")
+    check_one_source(data, fields)
     request = read_spec_file(spec_file) | fields
-    request |= ({"changes": [*map(read_change, change)]} if change else {}) | (
-        {"batch": batch} if batch else {}
-    )
+    if change:
+        request["changes"] = [*map(read_change, change)]
+    if batch is not None:
+        request["batch"] = batch
     revealed: Revealed | None = None
     if server:
         remote = Remote(server, token)
@@ -153,18 +158,15 @@ def sweep(
     token: Token = None,
 ) -> None:
     """Vary one or two fields over several seeds. Ctrl-C stops it and keeps the runs that are done."""
+    check_one_source(data, fields)
     filed = read_spec_file(spec_file)
     filed = filed if "vary" in filed else {"spec": filed}
-    varied = dict(map(read_vary, vary)) if vary else filed.pop("vary", None)
-    filed.pop("vary", None)
-    request = sweeps.sweep_request(
-        preset,
-        varied,
-        filed.pop("seeds", None) if seeds is None else seeds,
-        None if vary else filed.get("axes"),
-    )
-    for name in filed.keys() - {"spec", "seeds", "axes"}:
-        raise InputError(name, "A sweep file holds spec, vary, seeds and axes.")
+    if extra := filed.keys() - SweepRequest.model_fields.keys():
+        raise InputError(str(extra.pop()), "A sweep file holds spec, vary, seeds and axes.")
+    if vary:
+        filed |= {"vary": dict(map(read_vary, vary)), "axes": None}
+    seeds = filed.get("seeds") if seeds is None else seeds
+    request = sweeps.sweep_request(preset, filed.get("vary"), seeds, filed.get("axes"))
     request["spec"] = request["spec"] | runs.merged(filed.get("spec"), fields, data)
     if server:
         remote = Remote(server, token)

@@ -76,6 +76,8 @@ def test_flags_win_over_a_spec_file(cli):
         False,
     ]
     Path("sweep.json").write_text('{"spec": {"epochs": 9}, "vary": {"l1": [0, 1]}, "seeds": 4}')
+    Path("spec.yaml").write_text("{epochs: 1, batch: 3}")
+    assert json.loads(cli("train spec.yaml --batch 0"))["batch"] == 0
     sweep = json.loads(cli("sweep sweep.json --seeds 2 --epochs 1"))
     assert (sweep["total"], sweep["spec"]) == (4, {"epochs": 1})
 
@@ -89,6 +91,7 @@ def test_exit_codes(cli, where):
     assert "'spiral'" in cli(f"train --dataset spirl {where}", 2)
     assert "finite" in cli(f"train --l2 NaN {where}", 2)
     assert "absent.csv" in cli(f"train --data absent.csv {where}", 2)
+    assert "not both" in cli(f"sweep --preset l2 --dataset xor --data homes.csv {where}", 2)
     assert "l2 = -1" in cli(f"sweep --vary l2=0,-1 {where}", 2)
     cli(f"predict absent --row x1=1 {where}", 2)
     assert "diverged" in cli(f"train --dataset plane --activation linear --learning-rate 10 {where}", 3)
