@@ -10,12 +10,12 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from descent_lab.engine.errors import InputError
-from descent_lab.engine.model import Reply
+from descent_lab.engine.spec import Sparse
 
 log = logging.getLogger("descent_lab")
 
 
-class Fault(Reply):
+class Fault(Sparse):
     field: str = Field(description="The field at fault, with dots for nesting; empty if no one field is.")
     cause: str = Field(description="What is wrong, in plain words.")
     position: int | None = Field(None, description="In a formula, the offending character, counted from 0.")

@@ -9,11 +9,11 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from descent_lab.app.errors import Refusal, reply_to
+from descent_lab.engine.reading.limits import MAX_BYTES, MEGABYTE
 
-MEGABYTE = 2**20
 MAX_MESSAGE = MEGABYTE
-BODY_LIMITS = [
-    (re.compile("/api/datasets$"), 51),
+BODY_LIMITS = [  # In megabytes.
+    (re.compile("/api/datasets$"), MAX_BYTES // MEGABYTE + 1),
     (re.compile("/(predict|import(/run)?)$"), 32),
     (re.compile(""), 2),
 ]

@@ -10,7 +10,7 @@ from sqlalchemy.exc import OperationalError
 from descent_lab.app.callers import Caller, new_id
 from descent_lab.app.errors import Refusal, log
 from descent_lab.app.store.database import now
-from descent_lab.app.store.runs import RunStore, StoredRun
+from descent_lab.app.store.runs import Run, RunStore, StoredRun
 from descent_lab.app.workers import Workers
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.problem import Uploads
@@ -30,8 +30,12 @@ class Job:
     cancelled: bool = False
     task: "asyncio.Task[StoredRun]" = field(init=False)
 
+    def as_of(self, trainer: Scripted) -> StoredRun:
+        run = Run.of(trainer, id=self.id, created_at=self.created_at, stop_batch=trainer.stop_batch)
+        return StoredRun.of(self.owner, run, trainer.model)
+
     def snapshot(self) -> StoredRun:
-        return StoredRun.of(self.latest.fork(), self.id, self.owner, self.created_at)
+        return self.as_of(self.latest.fork())
 
 
 def missing() -> Refusal:
@@ -140,7 +144,7 @@ class Jobs:
             if trainer.status == "running":
                 job.latest = trainer.checkpoint()
                 return None
-            stored = StoredRun.of(trainer, job.id, job.owner, job.created_at)
+            stored = job.as_of(trainer)
             try:
                 (self.store.update if job.stored else self.store.add)(stored)
             except OperationalError:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC
 from typing import Any
 
 from pydantic import Field
@@ -95,13 +94,11 @@ def import_run(services: Services, caller: Caller, raw: bytes) -> ImportedRun:
         changes = [change for change in changes if not change.weights]
 
     imported = Imported(source=kept.source, seen_rows=seen_rows)
-    fields = dict(kept.result) | {"spec": spec, "id": new_id(), "created_at": now().replace(tzinfo=UTC)}
+    fields = dict(kept.result) | {"spec": spec, "id": new_id(), "created_at": now()}
     run = Run(**fields, stop_batch=file.run.batch, imported=imported)
     try:
         caller.check(spec, run.changes)
-        services.runs.add(
-            StoredRun(caller.owner, run, file.encoder, kept.model.parameters.astype("<f4").tobytes())
-        )
+        services.runs.add(StoredRun.of(caller.owner, run, kept.model))
     except Exception:
         if made := seen_rows or (dataset if table is None else None):
             services.uploads.delete(caller, made)

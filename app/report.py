@@ -8,11 +8,12 @@ from typing import Any
 
 from jinja2 import Environment
 
-from descent_lab.engine.charts import LOSS_NAMES, loss_figure, map_figure
+from descent_lab.engine.charts import loss_figure, map_figure
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.kept import Kept
 from descent_lab.engine.plane import Plane
-from descent_lab.engine.spec import Spec
+from descent_lab.engine.spec import LOSS_NAMES, Spec
+from descent_lab.engine.wording import figure_text
 
 ENDINGS = {
     "running": "Still training at",
@@ -21,10 +22,6 @@ ENDINGS = {
     "diverged": "Diverged after",
     "cancelled": "Cancelled at",
 }
-
-
-def figure_text(number: float) -> str:
-    return f"{number:,.0f}" if 1000 <= abs(number) < 1e12 else f"{number:.4g}"
 
 
 def setting_text(name: str, value: Any) -> str:

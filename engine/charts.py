@@ -11,11 +11,11 @@ from descent_lab.engine.plane import Plane, Span
 from descent_lab.engine.prediction_grid import PredictionGrid
 from descent_lab.engine.problem import Problem
 from descent_lab.engine.result import Result
+from descent_lab.engine.spec import LOSS_NAMES
 
 CELLS = 100
 MOST_POINTS = 1500  # Of each part.
 MOST_MARKS = 50
-LOSS_NAMES = {"mse": "Squared error", "mae": "Absolute error", "log": "Log loss"}
 CLASS_COLOURS = [palette.NEGATIVE, palette.POSITIVE, "#2f9e62", "#8256c7", "#c9a20a", "#5d6b7a", "#0f9fb5"]
 TWO_WAYS = [[0, palette.NEGATIVE], [0.5, "#ffffff"], [1, palette.POSITIVE]]
 

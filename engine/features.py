@@ -102,7 +102,7 @@ def defined(values: Floats, text: str) -> Floats:
 
 def centre_and_scale(values: Floats) -> tuple[float, float]:
     """Mean and standard deviation. A constant, whose spread is only rounding error, keeps a scale of 1."""
-    return float(values.mean()), float(values.std()) or 1.0 if np.ptp(values) else 1.0
+    return float(values.mean()), (float(values.std()) or 1.0) if np.ptp(values) else 1.0
 
 
 def fit(
@@ -141,7 +141,7 @@ def fit(
         axes.append(Axis(label=choice.label, edges=tuple(edges.tolist())))
     filled = np.flatnonzero(np.bincount(slots_of(formula, tuple(axes), inputs)))
     # A cross is scaled but not centred: centring would change which functions it can express.
-    scale = math.sqrt(np.mean(values**2)) or 1.0 if standardize else 1.0
+    scale = (math.sqrt(np.mean(values**2)) or 1.0) if standardize else 1.0
     return Feature(
         formula=text, wide=wide, axes=tuple(axes), filled=tuple(filled.tolist()), mean=mean, scale=scale
     )

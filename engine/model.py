@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, model_serializer
+from pydantic import Field
 
 from descent_lab.engine.arrays import Floats, Integers, Singles
 from descent_lab.engine.encoder import Label
@@ -12,19 +12,11 @@ from descent_lab.engine.errors import InputError
 from descent_lab.engine.kernels.layout import Rows
 from descent_lab.engine.network import Network
 from descent_lab.engine.records import Record, read_column
+from descent_lab.engine.spec import Sparse
 from descent_lab.engine.table import Column, Table
 
 
-class Reply(BaseModel):
-    """A result whose JSON leaves out the fields that do not apply."""
-
-    @model_serializer(mode="wrap")
-    def _given_fields_only(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
-        # Left without a return type, so that pydantic keeps the fields in the schema.
-        return {name: value for name, value in serialize(self).items() if name in self.model_fields_set}
-
-
-class Scores(Reply):
+class Scores(Sparse):
     loss: float = Field(description="In the target's own units, with no dropout and no penalty.")
     rows: int
     accuracy: float | None = Field(None, description="For classes: the share predicted correctly.")
@@ -34,7 +26,7 @@ class Scores(Reply):
     rmse: float | None = Field(None, description="For regression: the root of the mean squared error.")
 
 
-class Predictions(Reply):
+class Predictions(Sparse):
     predictions: list[Label] = Field(description="One number, or one class label, per row.")
     probabilities: list[list[float]] | None = Field(None, description="For classes: [row][class].")
     classes: list[Label] | None = Field(None, description="The order of each row of probabilities.")
@@ -46,9 +38,14 @@ def winners(outputs: Singles) -> Integers:
     return positions
 
 
-def probabilities(outputs: Singles) -> Floats:
+def logits_of(outputs: Singles) -> Singles:
     """[class, example]. A sigmoid is a softmax whose first class has the logit 0."""
-    logits = np.asarray(outputs if len(outputs) > 1 else np.vstack([np.zeros_like(outputs), outputs]), float)
+    return outputs if len(outputs) > 1 else np.vstack([np.zeros_like(outputs), outputs])
+
+
+def probabilities(outputs: Singles) -> Floats:
+    """[class, example]"""
+    logits = logits_of(outputs).astype(float)
     odds: Floats = np.exp(logits - logits.max(axis=0))
     shares: Floats = odds / odds.sum(axis=0)
     return shares
@@ -60,6 +57,10 @@ class Model:
     def __init__(self, network: Network, parameters: Singles) -> None:
         self.network, self.parameters = network, parameters
         self.encoder, self.target = network.encoder, network.encoder.target
+
+    def parameter_bytes(self) -> bytes:
+        """Little-endian float32, as the database and run files hold them."""
+        return self.parameters.astype("<f4").tobytes()
 
     def outputs(self, rows: Rows) -> Singles:
         return self.network.outputs(self.parameters, rows)

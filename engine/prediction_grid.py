@@ -5,12 +5,13 @@ from typing import Any
 from pydantic import Field
 
 from descent_lab.engine.encoder import Label
-from descent_lab.engine.model import Model, Reply
+from descent_lab.engine.model import Model
 from descent_lab.engine.plane import Plane
 from descent_lab.engine.problem import Problem
+from descent_lab.engine.spec import Sparse
 
 
-class PredictionGrid(Reply):
+class PredictionGrid(Sparse):
     plane: Plane = Field(description="The columns that vary, and the values at which the others are held.")
     x: list[float] = Field(description="Cell centres, left to right.")
     y: list[float] | None = Field(description="Cell centres, bottom to top. Null with one axis, and one row.")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from descent_lab.engine.kernels.layout import Rows
-from descent_lab.engine.model import Model, probabilities, winners
+from descent_lab.engine.model import Model, logits_of, probabilities, winners
 from descent_lab.engine.problem import Problem
 from descent_lab.engine.records import Record
 
@@ -64,7 +64,7 @@ def drivers(model: Model, record: Record) -> dict[str, Any]:
     for row, index in enumerate(encoder.row_order):
         rows.values[row, index + 1] = 0
     outputs = model.outputs(rows)
-    logits = np.vstack([np.zeros_like(outputs), outputs]) if len(outputs) == 1 else outputs
+    logits = logits_of(outputs)
     winner, rival = np.argsort(-logits[:, 0], kind="stable")[:2]
     leads = (logits[winner] - logits[rival]).astype(float)
     return {

@@ -77,9 +77,8 @@ class RunFile(BaseModel):
             raise InputError("data", f"These are not the rows of '{data.name}' that the run was trained on.")
         with damage_in("data"):
             if data is None:
-                with suppress(
-                    InputError
-                ):  # Another version may have made other rows. The model still predicts.
+                # Another version may have made other rows. The model still predicts.
+                with suppress(InputError):
                     kept.attach(None)
             elif table is not None:
                 kept.attach(table)
@@ -103,9 +102,9 @@ class RunFile(BaseModel):
         return model
 
 
-def write_run(kept: Kept, holds: Holds, *, most_bytes: float = MAX_BYTES) -> str:
+def write_run(kept: Kept, holds: Holds) -> str:
     """With the rows that `holds` allows, as far as they are at hand and the file would still import."""
-    parameters = base64.b64encode(kept.model.parameters.astype("<f4").tobytes()).decode()
+    parameters = base64.b64encode(kept.model.parameter_bytes()).decode()
     file = RunFile(
         format="descent-lab-run",
         version=1,
@@ -119,10 +118,10 @@ def write_run(kept: Kept, holds: Holds, *, most_bytes: float = MAX_BYTES) -> str
     if holds == "all" and kept.table is None:
         holds = "seen"
     table = kept.table if holds == "all" else kept.problem.seen if kept.problem else None
-    if holds != "none" and table is not None and 4 * len(table) * len(table.columns) < most_bytes:
+    if holds != "none" and table is not None and 4 * len(table) * len(table.columns) < MAX_BYTES:
         columns = [PackedColumn.of(column, whole=holds == "all") for column in table.columns]
         file.data = PackedTable(**dict(kept.source), holds=holds, columns=columns)
-        if len((text := file.model_dump_json()).encode()) <= most_bytes:
+        if len((text := file.model_dump_json()).encode()) <= MAX_BYTES:
             return text
     file.data = PackedTable(**dict(kept.source), holds="none")
     return file.model_dump_json()

@@ -31,6 +31,8 @@ else:
     ActivationName = Literal[tuple(ACTIVATIONS)]
     OptimizerName = Literal[tuple(OPTIMIZERS)]
 
+LOSS_NAMES = {"mse": "Squared error", "mae": "Absolute error", "log": "Log loss"}
+
 
 def about(title: str, description: str, *, page: dict[str, Any] | None = None, **rules: Any) -> Any:
     """`page` holds hints for the field's control: a slider's `stops`, or `labels` for its choices."""
@@ -124,6 +126,15 @@ class Input(BaseModel):
             return cls.model_validate(data)
         except ValidationError as error:
             raise InputError.from_pydantic(error.errors()[0]) from None
+
+
+class Sparse(BaseModel):
+    """Its JSON leaves out the fields that were not given."""
+
+    @model_serializer(mode="wrap")
+    def _given_fields_only(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        # Left without a return type, so that pydantic keeps the fields in the schema.
+        return {name: value for name, value in serialize(self).items() if name in self.model_fields_set}
 
 
 class DrawnRow(Input):
@@ -220,7 +231,7 @@ class Spec(Input):
         "Loss",
         "How a miss is scored: squared or absolute error, or log loss for classes.",
         default=None,
-        page={"labels": {"mse": "Squared error", "mae": "Absolute error", "log": "Log loss"}},
+        page={"labels": LOSS_NAMES},
     )
     optimizer: Optimizer = "sgd"
     learning_rate: LearningRate = 0.03
@@ -255,7 +266,7 @@ class Spec(Input):
         return self.parse({**self.model_dump(exclude_unset=True), **fields})
 
 
-class Adjustment(Input):
+class Adjustment(Input, Sparse):
     """What can change while a run goes on. Only the fields that are given take effect."""
 
     learning_rate: LearningRate = 0.03
@@ -270,11 +281,6 @@ class Adjustment(Input):
         max_length=10_000,
         description="Hand edits: new values, by position in the parameter vector.",
     )
-
-    @model_serializer(mode="wrap")
-    def _given_fields_only(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
-        # Left without a return type, so that pydantic keeps the fields in the schema.
-        return {name: value for name, value in serialize(self).items() if name in self.model_fields_set}
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -300,3 +306,12 @@ class Change(Adjustment):
 
 
 Changes = Annotated[tuple[Change, ...], Field(max_length=limits.MAX_CHANGES)]
+
+
+class RunMoment(Input):
+    """A run, and how far into it to go."""
+
+    spec: Spec = Field(default_factory=Spec)
+    changes: Changes = ()
+    epoch: int = Field(0, ge=0, le=limits.MAX_EPOCHS)
+    batch: int = Field(0, ge=0, le=limits.MAX_ROWS)

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field, field_serializer
 from descent_lab.app.errors import Refusal
 from descent_lab.engine import limits
 from descent_lab.engine.problem import DATA_FIELDS
-from descent_lab.engine.spec import Adjustment, Changes, Input, Spec
+from descent_lab.engine.spec import Adjustment, Input, RunMoment, Spec
 
 # Besides the spec's fields: editing weights by hand, and revealing the test score.
 LOCKABLE = (*(name for name in Spec.model_fields if name != "epochs"), "weights", "test")
@@ -40,13 +40,8 @@ def tidy(name: str) -> str:
 Title = Annotated[str, Field(max_length=60), AfterValidator(tidy)]
 
 
-class Work(Input):
-    """A moment of a run."""
-
-    spec: Spec = Spec()
-    changes: Changes = ()
-    epoch: int = Field(0, ge=0, le=limits.MAX_EPOCHS)
-    batch: int = Field(0, ge=0, le=limits.MAX_ROWS)
+class Work(RunMoment):
+    """A moment of a run, with only the spec fields that were given."""
 
     @field_serializer("spec")
     def _given_fields_only(self, spec: Spec) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A class as its teacher sees it, and as a spreadsheet."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Self
 
 from pydantic import BaseModel, Field
@@ -51,12 +51,11 @@ def student_views(room: Room, places: dict[str, str]) -> list[StudentView]:
     for owner, student in room.students.items():
         bench = room.benches.get(owner)
         place = bench.current() if bench else Place.model_validate_json(places.get(owner, "{}"))
-        joined_at = student.joined_at.replace(tzinfo=UTC)
         views.append(
             StudentView(
                 id=student.id,
                 name=student.name,
-                joined_at=joined_at,
+                joined_at=student.joined_at,
                 online=owner in online,
                 figures=place.figures,
             )

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from descent_lab.engine.result import Result, Revealed
 from descent_lab.engine.sweep import Summary
-from descent_lab.engine.sweep.figure import losses_in
+from descent_lab.engine.wording import figure_text
 
 MOST_ROWS = 40
 
@@ -55,7 +55,7 @@ def progress_bar(unit: str) -> Iterator[Callable[[int, int], bool]]:
 def show_table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
     def text(cell: Any) -> Text:
         if isinstance(cell, float):
-            cell = f"{cell:,.0f}" if 1000 <= abs(cell) < 1e12 else f"{cell:.4g}"
+            cell = figure_text(cell)
         return Text(printable("" if cell is None else cell))
 
     table = Table(box=None, header_style="bold")
@@ -87,7 +87,7 @@ def show_sweep(sweep: Summary) -> None:
             cell.train_loss.median,
             (spread := cell.validation_loss).median,
             None if spread.median is None else f"{spread.q1:.3g} to {spread.q3:.3g}",
-            ", ".join(filter(None, ["best" if index == sweep.best else "", losses_in(cell)])),
+            ", ".join(filter(None, ["best" if index == sweep.best else "", cell.mishaps])),
         ]
         for index, cell in enumerate(sweep.cells)
     )

@@ -21,8 +21,9 @@ def check(
     """Play every lesson without a browser, and exit with 1 if a goal or a claim fails."""
     import logging
 
+    from descent_lab.app.errors import log
     from descent_lab.app.lessons.checking import check_lesson
-    from descent_lab.app.lessons.library import library, library_of, log
+    from descent_lab.app.lessons.library import library, library_of
     from descent_lab.app.settings import Settings
 
     log.setLevel(logging.ERROR)  # Broken files are listed below.

@@ -20,9 +20,7 @@ def attempts(rehearsals: list[Rehearsal], index: int) -> tuple[Attempt, Attempt]
     """Doing nothing, and doing what the solution does."""
     own = rehearsals[index]
     idle, solved = (
-        Attempt(
-            own.step, seen, own.start.value, lambda number, name: rehearsals[number - 1].solved.value(name)
-        )
+        Attempt(seen.value, own.start.value, lambda number, name: rehearsals[number - 1].solved.value(name))
         for seen in (own.start, own.solved)
     )
     return idle, solved
@@ -35,7 +33,7 @@ def with_values(attempt: Attempt, condition: Condition) -> str:
 
 def check_step(seeds: list[list[Rehearsal]], index: int) -> Iterator[tuple[bool, str]]:
     idle, solved = attempts(seeds[0], index)
-    step = solved.step
+    step = seeds[0][index].step
     for goal in step.goals:
         if idle.meets(goal):
             yield False, f"The goal is met before the learner does anything: {goal.do}"

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from pydantic import Field
@@ -20,7 +20,7 @@ from descent_lab.engine.spec import Input
 from descent_lab.engine.timeline import Timeline
 from descent_lab.engine.trainer import Trainer
 
-STAGES = ("batch", "forward", "loss", "backward", "update")
+Stage = Literal["batch", "forward", "loss", "backward", "update"]
 RESTARTS = 10
 
 Value = float | str | None
@@ -40,7 +40,7 @@ class View(Input):
     axis: Literal["steps", "examples"] = "steps"
     landscape: LandscapeName | None = None
     starts: tuple[tuple[Coordinate, Coordinate], ...] = Field((), max_length=100)
-    stage: Literal["batch", "forward", "loss", "backward", "update"] = "batch"
+    stage: Stage = "batch"
     example: int = Field(0, ge=0, le=limits.MAX_ROWS)
 
 
@@ -252,7 +252,7 @@ FIGURES: dict[str, Figure] = {
     "squares": Figure(lambda seen: seen.view.squares, count),
     "least_squares": Figure(lambda seen: seen.view.least_squares, count),
     "cloud": Figure(lambda seen: seen.view.cloud, count),
-    "stage": Figure(lambda seen: STAGES.index(seen.view.stage) + 1, count),
+    "stage": Figure(lambda seen: get_args(Stage).index(seen.view.stage) + 1, count),
     "race": Figure(lambda seen: seen.view.race.vary if seen.view.race else "", str),
     "axis": Figure(lambda seen: seen.view.axis, str),
     "race_length": Figure(lambda seen: seen.finish[0], count),

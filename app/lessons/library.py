@@ -1,18 +1,16 @@
 """The lessons on offer. A file is read again when it changes, so a teacher's edits need no restart."""
 
-import logging
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from descent_lab.app.errors import Refusal
+from descent_lab.app.errors import Refusal, log
 from descent_lab.app.lessons.format import Lesson, Step
 from descent_lab.app.lessons.reading import BrokenLesson, read_lesson
 from descent_lab.engine.errors import unknown
 
 BUILT_IN = Path(__file__).with_name("texts")
-log = logging.getLogger("descent_lab")
 
 
 class Library(NamedTuple):

@@ -4,6 +4,7 @@ import html
 import math
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
@@ -91,19 +92,19 @@ def run_of(seen: Evidence) -> dict[str, Any]:
     return {"spec": trainer.spec, "changes": trainer.changes, "epoch": epoch, "batch": batch}
 
 
+@dataclass(frozen=True)
 class Attempt:
-    """`earlier` gives a figure of an earlier step, by that step's number."""
+    """Its sources give a figure by name: as it is now, as the step began, and from an earlier step by number."""
 
-    def __init__(
-        self, step: Step, now: Evidence, start: Callable[[str], Value], earlier: Callable[[int, str], Value]
-    ) -> None:
-        self.step, self.now, self.start, self.earlier = step, now, start, earlier
+    now: Callable[[str], Value]
+    start: Callable[[str], Value]
+    earlier: Callable[[int, str], Value]
 
     def value(self, name: str) -> Value:
         source, _, figure = name.rpartition(".")
         if source == "start":
             return self.start(figure)
-        return self.earlier(int(source.removeprefix("step")), figure) if source else self.now.value(figure)
+        return self.earlier(int(source.removeprefix("step")), figure) if source else self.now(figure)
 
     def holds(self, condition: Condition) -> bool:
         left, right = self.value(condition.left), condition.value
@@ -133,7 +134,7 @@ class Attempt:
         return PLACEHOLDER.sub(lambda found: html.escape(self.written(found[1])), rendered)
 
     def kept(self, lesson: Lesson, number: int) -> dict[str, Value]:
-        return {name: self.now.value(name) for name in lesson.quoted_from(number)}
+        return {name: self.now(name) for name in lesson.quoted_from(number)}
 
 
 def strayed_setting(step: Step, start: Trainer, trainer: Trainer) -> str | None:

@@ -140,9 +140,8 @@ class Reader:
         source = "\n".join(self.lines[first:end])
         try:
             for event in yaml.parse(source, yaml.CSafeLoader):
-                if (
-                    isinstance(event, yaml.AliasEvent) and event.start_mark
-                ):  # A few of them can stand for gigabytes.
+                # A few aliases can stand for gigabytes.
+                if isinstance(event, yaml.AliasEvent) and event.start_mark:
                     raise self.fault(
                         first + event.start_mark.line, "Write this out: aliases are not allowed."
                     )

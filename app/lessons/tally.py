@@ -1,13 +1,14 @@
 """One lesson across a class, for its teacher."""
 
 from collections import Counter
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from descent_lab.app.lessons.format import Lesson
 from descent_lab.app.lessons.playing import Attempt
-from descent_lab.app.lessons.tutor import AtStart, staged
+from descent_lab.app.lessons.tutor import solution_figure, staged
 from descent_lab.app.store.classes import Student
 from descent_lab.app.store.progress import Record
 
@@ -55,13 +56,8 @@ def tally(lesson: Lesson, students: list[Student], records: dict[str, list[Recor
     rows = [records.get(student.owner) or [Record()] * len(lesson.steps) for student in students]
     steps = []
     for index, step in enumerate(lesson.steps):
-        start, votes = AtStart(staged(step)), Counter(row[index].answer for row in rows)
-        write = Attempt(
-            step,
-            start,
-            start.value,
-            lambda number, name: staged(lesson.steps[number - 1]).value("solved", name),
-        ).html
+        start, votes = partial(staged(step).value, "start"), Counter(row[index].answer for row in rows)
+        write = Attempt(start, start, partial(solution_figure, lesson)).html
         options = enumerate(step.predict.options if step.predict else ())
         steps.append(
             StepTally(

@@ -1,6 +1,7 @@
 """One person's way through a lesson: what to show them, and what to record."""
 
 import threading
+from functools import partial
 from typing import Any
 
 from cachetools import LRUCache, cached
@@ -9,12 +10,12 @@ from pydantic import BaseModel, Field
 from descent_lab.app.errors import Refusal
 from descent_lab.app.lessons.controls import CONTROLS
 from descent_lab.app.lessons.figures import Evidence, Value
-from descent_lab.app.lessons.format import Step
+from descent_lab.app.lessons.format import Lesson, Step
 from descent_lab.app.lessons.library import library
 from descent_lab.app.lessons.playing import Attempt, Rehearsal, run_of, strayed_setting
 from descent_lab.app.lessons.reading import markdown
 from descent_lab.app.services import Services
-from descent_lab.app.store.progress import Outcome, ProgressStore
+from descent_lab.app.store.progress import Outcome
 
 
 class Staged:
@@ -43,14 +44,8 @@ def staged(step: Step) -> Staged:
     return Staged(step)
 
 
-class AtStart(Evidence):
-    """The shared start of a step, safe to read from any thread."""
-
-    def __init__(self, shared: Staged) -> None:
-        self.shared = shared
-
-    def value(self, name: str) -> Value:
-        return self.shared.value("start", name)
+def solution_figure(lesson: Lesson, number: int, name: str) -> Value:
+    return staged(lesson.steps[number - 1]).value("solved", name)
 
 
 class StepView(BaseModel):
@@ -81,19 +76,19 @@ class Tutor:
         self.library = library(services.settings.lessons_dir)
         self.lesson, self.step = self.library.step(lesson, number)
         self.owner, self.number, self.shared = owner, number, staged(self.step)
-        self.store = ProgressStore(services.database)
+        self.store = services.progress
         self.records = self.store.of(owner, self.lesson)
 
     def attempt(self, now: Evidence | None = None) -> Attempt:
-        start = AtStart(self.shared)
-        return Attempt(self.step, now or start, start.value, self.earlier)
+        start = partial(self.shared.value, "start")
+        return Attempt(now.value if now else start, start, self.earlier)
 
     def earlier(self, number: int, name: str) -> Value:
         """What they got themselves. For a step that they skipped, what its solution gets."""
         outcome = self.records[number - 1].outcome
         if outcome and name in outcome.figures:
             return outcome.figures[name]
-        return staged(self.lesson.steps[number - 1]).value("solved", name)
+        return solution_figure(self.lesson, number, name)
 
     def view(self) -> StepView:
         lesson, step, write = self.lesson, self.step, self.attempt().html

@@ -52,10 +52,8 @@ async def reread(upload_id: str, options: ReadOptions, services: Using, caller: 
     """Read the same file with other options, as a new upload. The old one stays until you delete it."""
 
     def work() -> Dataset:
-        raw, name = (
-            services.uploads.file(caller, upload_id),
-            services.uploads.describe(caller, upload_id).name,
-        )
+        raw = services.uploads.file(caller, upload_id)
+        name = services.uploads.describe(caller, upload_id).name
         return services.uploads.add(caller.owner, name, raw, read_table(raw, options), options)
 
     return await services.workers.slow(caller.owner, work)

@@ -12,7 +12,7 @@ from descent_lab.app.lessons.tally import Tally, tally
 from descent_lab.app.lessons.tutor import StepView, Tutor
 from descent_lab.app.routes.classes import Taught
 from descent_lab.app.services import Using
-from descent_lab.app.store.progress import ProgressStore, key_of
+from descent_lab.app.store.progress import key_of
 from descent_lab.engine.spec import Input
 
 router = APIRouter(tags=["lessons"])
@@ -54,7 +54,7 @@ def listed(lesson: Lesson, finished: set[tuple[str, str]]) -> Listed:
 @router.get("/api/lessons")
 def list_lessons(services: Using, caller: Asking) -> list[Listed]:
     """The built-in lessons, and then the operator's own."""
-    finished = ProgressStore(services.database).finished(caller.owner)
+    finished = services.progress.finished(caller.owner)
     return [listed(lesson, finished) for lesson in library(services.settings.lessons_dir).lessons.values()]
 
 
@@ -74,14 +74,14 @@ def answer_step(lesson_id: str, number: int, answer: Answer, services: Using, ca
 def forget_progress(lesson_id: str, services: Using, caller: Asking) -> None:
     """Erase your own answers and results, to take the lesson afresh."""
     lesson = library(services.settings.lessons_dir).lesson(lesson_id)
-    ProgressStore(services.database).forget(caller.owner, lesson)
+    services.progress.forget(caller.owner, lesson)
 
 
 @router.get("/api/classes/{code}/lessons/{lesson_id}")
 def class_progress(lesson_id: str, room: Taught, services: Using) -> Tally:
     """Each student's progress by step, and how the class answered each prediction."""
     lesson = library(services.settings.lessons_dir).lesson(lesson_id)
-    records = ProgressStore(services.database).of_class(room.prefix, lesson)
+    records = services.progress.of_class(room.prefix, lesson)
     return tally(lesson, list(room.students.values()), records)
 
 

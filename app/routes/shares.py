@@ -4,7 +4,7 @@ import io
 from typing import Annotated
 
 import segno
-from fastapi import APIRouter, Body, Depends, Query, Request, Response
+from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from descent_lab.app.assets import page
@@ -13,7 +13,8 @@ from descent_lab.app.catalogue import catalogue
 from descent_lab.app.downloads import gives
 from descent_lab.app.errors import Refusal
 from descent_lab.app.services import Using
-from descent_lab.app.store.shares import Moment, Share, ShareStore, ShareSummary
+from descent_lab.app.store.shares import Share, ShareSummary
+from descent_lab.engine.spec import RunMoment
 from descent_lab.engine.trainer import Trainer
 
 router = APIRouter(tags=["sharing"])
@@ -24,17 +25,9 @@ class Audience(BaseModel):
     open_to_all: bool = Field(description="If false, a link opens only for those in a class or with a key.")
 
 
-async def store_of(services: Using) -> ShareStore:
-    return ShareStore(services.database, services.uploads)
-
-
-Shares = Annotated[ShareStore, Depends(store_of)]
-
-
 @router.post("/api/shares", status_code=201)
 async def create_share(
-    moment: Annotated[Moment, Body(examples=[{"spec": {"dataset": "circle"}, "epoch": 100}])],
-    shares: Shares,
+    moment: Annotated[RunMoment, Body(examples=[{"spec": {"dataset": "circle"}, "epoch": 100}])],
     services: Using,
     caller: Asking,
 ) -> Share:
@@ -48,27 +41,27 @@ async def create_share(
     def work() -> Share:
         trainer = Trainer(moment.spec, moment.changes, services.uploads.finder(caller))
         caller.check(trainer.spec, trainer.changes)
-        return shares.add(caller, moment)
+        return services.shares.add(caller, moment)
 
     return await services.workers.slow(caller.owner, work)
 
 
 @router.get("/api/shares")
-async def list_shares(shares: Shares, services: Using, caller: Asking) -> list[ShareSummary]:
+async def list_shares(services: Using, caller: Asking) -> list[ShareSummary]:
     """Your own stored links, newest first."""
-    return await services.workers.slow(caller.owner, lambda: shares.owned_by(caller.owner))
+    return await services.workers.slow(caller.owner, lambda: services.shares.owned_by(caller.owner))
 
 
 @router.get("/api/shares/{share_id}")
-async def read_share(share_id: str, shares: Shares, services: Using, caller: Asking) -> Share:
+async def read_share(share_id: str, services: Using, caller: Asking) -> Share:
     """Open to anyone who has the id."""
-    return await services.workers.slow(caller.owner, lambda: shares.get(share_id))
+    return await services.workers.slow(caller.owner, lambda: services.shares.get(share_id))
 
 
 @router.delete("/api/shares/{share_id}", status_code=204)
-async def delete_share(share_id: str, shares: Shares, services: Using, caller: Asking) -> None:
+async def delete_share(share_id: str, services: Using, caller: Asking) -> None:
     """Remove a link for good, with its copy of the table."""
-    await services.workers.slow(caller.owner, lambda: shares.delete(caller, share_id))
+    await services.workers.slow(caller.owner, lambda: services.shares.delete(caller, share_id))
 
 
 @router.get("/api/sharing")

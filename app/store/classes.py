@@ -127,20 +127,15 @@ class ClassStore:
     def create(self, state: ClassState) -> tuple[str, str]:
         """The code, and the teacher's token."""
         while True:
-            class_id, code = (
-                secrets.token_hex(6),
-                "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH)),
-            )
-            token = new_token(code)
+            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+            class_id, token = secrets.token_hex(6), new_token(code)
             row = {"id": class_id, "owner": class_prefix(class_id), "created_at": now(), "code": code}
             row |= {"token": fingerprint(token), "version": 1, "state": state.model_dump_json()}
             try:
                 with self.database.begin() as connection:
                     connection.execute(classes.insert(), row)
-                    if (
-                        connection.execute(select(func.count()).select_from(classes)).scalar_one()
-                        > MAX_CLASSES
-                    ):
+                    count = connection.execute(select(func.count()).select_from(classes)).scalar_one()
+                    if count > MAX_CLASSES:
                         raise Refusal(507, "", f"This server has {MAX_CLASSES:,} classes. Delete an old one.")
             except IntegrityError:  # The code is taken.
                 continue

@@ -1,4 +1,4 @@
-"""Open the database, and bring its schema up to date."""
+"""Open the database and bring its schema up to date, and what its tables have in common."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,16 +11,19 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     DateTime,
+    Dialect,
     Engine,
     Index,
     MetaData,
     String,
     Table,
+    TypeDecorator,
     create_engine,
     event,
     make_url,
     select,
 )
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 
 from descent_lab.app.callers import SHARED
@@ -31,8 +34,20 @@ metadata = MetaData()
 
 
 def now() -> datetime:
-    """UTC, without a zone, as SQLite stores it."""
-    return datetime.now(UTC).replace(tzinfo=None)
+    return datetime.now(UTC)
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """Stored without its zone, since SQLite has none."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
 
 
 def open_database(settings: Settings) -> Engine:
@@ -77,6 +92,12 @@ def migrate(database: Engine) -> None:
         command.upgrade(config, "head")
 
 
+def upsert(database: Engine, table: Table, again: dict[str, Any]) -> postgresql.Insert | sqlite.Insert:
+    """An insert that sets the cells in `again` instead, if a row already has that primary key."""
+    insert = postgresql.insert if database.dialect.name == "postgresql" else sqlite.insert
+    return insert(table).on_conflict_do_update(index_elements=table.primary_key, set_=again)
+
+
 def belongings(prefix: str) -> list[tuple[Table, ColumnElement[bool]]]:
     """In every table with an `owner` column, the rows of owners that start so, and what their links carry."""
     shares = metadata.tables["shares"]
@@ -93,7 +114,7 @@ def owned_table(name: str, *columns: Column[Any]) -> Table:
         metadata,
         Column("id", String(32), primary_key=True),
         Column("owner", String(64), nullable=False),
-        Column("created_at", DateTime, nullable=False),
+        Column("created_at", UtcTime, nullable=False),
         *columns,
         Index(f"{name}_by_owner", "owner", "created_at"),
     )

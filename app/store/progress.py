@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import BaseModel, Field
 from sqlalchemy import Column, ColumnElement, Engine, Integer, String, Table, Text, func, select
-from sqlalchemy.dialects import postgresql, sqlite
 
-from descent_lab.app.store.database import metadata
+from descent_lab.app.store.database import metadata, upsert
 
 if TYPE_CHECKING:
     from descent_lab.app.lessons.format import Lesson, Step
@@ -87,9 +86,6 @@ class ProgressStore:
     def _write(
         self, owner: str, lesson: "Lesson", step: "Step", new: dict[str, Any], again: dict[str, Any]
     ) -> None:
-        insert = postgresql.insert if self.database.dialect.name == "postgresql" else sqlite.insert
-        row = insert(progress).values(owner=owner, lesson=lesson.id, step=key_of(step), **new)
+        row = {"owner": owner, "lesson": lesson.id, "step": key_of(step), **new}
         with self.database.begin() as connection:
-            connection.execute(
-                row.on_conflict_do_update(index_elements=["owner", "lesson", "step"], set_=again)
-            )
+            connection.execute(upsert(self.database, progress, again), row)

@@ -3,14 +3,11 @@
 import hashlib
 
 from sqlalchemy import Column, Engine, Integer, String, Table, select
-from sqlalchemy.dialects import postgresql, sqlite
 
-from descent_lab.app.store.database import metadata
+from descent_lab.app.store.database import metadata, upsert
 from descent_lab.engine.model import Model
 from descent_lab.engine.problem import Problem
 from descent_lab.engine.result import Revealed, score_on_test_rows, seal_of
-
-__all__ = ["RevealStore", "Revealed"]
 
 reveals = Table(
     "reveals",
@@ -25,7 +22,7 @@ def seal_of_score(model: Model) -> str:
     """The same for a run on the page and for its stored copy, whose weights are the same."""
     spec = model.network.spec
     shape = seal_of(spec), spec.hidden, spec.activation, spec.loss, model.encoder.model_dump_json()
-    return hashlib.sha256(repr(shape).encode() + model.parameters.astype("<f4").tobytes()).hexdigest()
+    return hashlib.sha256(repr(shape).encode() + model.parameter_bytes()).hexdigest()
 
 
 class RevealStore:
@@ -34,11 +31,8 @@ class RevealStore:
 
     def reveal(self, owner: str, model: Model, problem: Problem) -> Revealed:
         scores = score_on_test_rows(model, problem)
-        insert = postgresql.insert if self.database.dialect.name == "postgresql" else sqlite.insert
-        look = insert(reveals).values(owner=owner, count=1)
-        statement = look.on_conflict_do_update(
-            index_elements=["owner", "seal"], set_={"count": reveals.c["count"] + 1}
-        ).returning(reveals.c["count"])
+        look = upsert(self.database, reveals, {"count": reveals.c["count"] + 1})
+        statement = look.values(owner=owner, count=1).returning(reveals.c["count"])
         with self.database.begin() as connection:
             count = connection.execute(statement, {"seal": seal_of(model.network.spec)}).scalar_one()
             connection.execute(statement, {"seal": seal_of_score(model)}).close()

@@ -1,7 +1,7 @@
 """Stored runs. Each keeps its fitted encoder and parameters, so it predicts the same without its dataset."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Self
 
 import numpy as np
@@ -15,7 +15,6 @@ from descent_lab.engine.model import Model, Scores
 from descent_lab.engine.network import Network
 from descent_lab.engine.packed_table import Source
 from descent_lab.engine.result import Result
-from descent_lab.engine.scripted import Scripted
 from descent_lab.engine.spec import Spec
 from descent_lab.engine.trainer import Status
 
@@ -60,11 +59,8 @@ class StoredRun:
     parameters: bytes  # Little-endian float32.
 
     @classmethod
-    def of(cls, trainer: Scripted, run_id: str, owner: str, created_at: datetime) -> Self:
-        run = Run.of(
-            trainer, id=run_id, created_at=created_at.replace(tzinfo=UTC), stop_batch=trainer.stop_batch
-        )
-        return cls(owner, run, trainer.problem.encoder, trainer.parameters.astype("<f4").tobytes())
+    def of(cls, owner: str, run: Run, model: Model) -> Self:
+        return cls(owner, run, model.encoder, model.parameter_bytes())
 
     def model(self) -> Model:
         return Model(
@@ -77,11 +73,7 @@ class RunStore:
         self.database = database
 
     def add(self, stored: StoredRun) -> None:
-        row = {
-            "id": stored.run.id,
-            "owner": stored.owner,
-            "created_at": stored.run.created_at.replace(tzinfo=None),
-        }
+        row = {"id": stored.run.id, "owner": stored.owner, "created_at": stored.run.created_at}
         row |= {"result": stored.run.model_dump_json(), "encoder": stored.encoder.model_dump_json()}
         with self.database.begin() as connection:
             connection.execute(runs.insert(), row | {"parameters": stored.parameters})

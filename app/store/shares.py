@@ -1,6 +1,6 @@
 """Runs that are too large for a link, or that need a table, kept under an id. docs/sharing.md has the format."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -10,21 +10,11 @@ from descent_lab.app.callers import SHARED, Caller, new_id
 from descent_lab.app.errors import Refusal
 from descent_lab.app.store.database import now, owned_table
 from descent_lab.app.store.uploads import UploadStore
-from descent_lab.engine.limits import MAX_EPOCHS, MAX_ROWS
 from descent_lab.engine.problem import BUILT_IN
-from descent_lab.engine.spec import Changes, Input, Spec
+from descent_lab.engine.spec import RunMoment
 
 VERSION = 1
 shares = owned_table("shares", Column("content", Text, nullable=False))
-
-
-class Moment(Input):
-    """A run, and how far into it to go."""
-
-    spec: Spec = Field(default_factory=Spec)
-    changes: Changes = ()
-    epoch: int = Field(0, ge=0, le=MAX_EPOCHS)
-    batch: int = Field(0, ge=0, le=MAX_ROWS)
 
 
 class Heading(BaseModel):
@@ -53,14 +43,14 @@ def summary_of(row: Row[Any]) -> ShareSummary:
         title = Heading.model_validate_json(row.content).title
     except ValidationError:
         title = "Damaged"
-    return ShareSummary(id=row.id, created_at=row.created_at.replace(tzinfo=UTC), title=title)
+    return ShareSummary(id=row.id, created_at=row.created_at, title=title)
 
 
 class ShareStore:
     def __init__(self, database: Engine, uploads: UploadStore) -> None:
         self.database, self.uploads = database, uploads
 
-    def add(self, caller: Caller, moment: Moment) -> Share:
+    def add(self, caller: Caller, moment: RunMoment) -> Share:
         share_id, title = new_id(), moment.spec.dataset
         # Defaults are written out, since a later version may have others. A page's run has no end unless given one.
         endless = "epochs" not in moment.spec.model_fields_set

@@ -2,7 +2,7 @@
 
 import threading
 import zlib
-from datetime import UTC, datetime
+from datetime import datetime
 
 import numpy as np
 from cachetools import LRUCache
@@ -81,7 +81,7 @@ def summarise(name: str, reading: Reading, options: ReadOptions) -> Description:
     dataset = Dataset(
         id=new_id(),
         name=name,
-        created_at=now().replace(tzinfo=UTC),
+        created_at=now(),
         rows=len(table),
         columns=columns,
         target=table.target,
@@ -115,7 +115,7 @@ class UploadStore:
         description = summarise(name, reading, options)
         dataset = description.dataset
         cells = b"".join(column.values.astype("<f8").tobytes() for column in reading.table.columns)
-        row = {"id": dataset.id, "owner": owner, "created_at": dataset.created_at.replace(tzinfo=None)}
+        row = {"id": dataset.id, "owner": owner, "created_at": dataset.created_at}
         text, cells = description.model_dump_json(), zlib.compress(cells, 1)
         self.quotas.claim(payer or owner, len(text) + len(cells) + len(file))
         row |= {"description": text, "cells": cells, "file": file}
@@ -130,10 +130,8 @@ class UploadStore:
         self._check_owner(caller, spec.dataset)
         if (table := self.table(spec.dataset)) is None:
             raise missing()
-        reading, name = (
-            Reading(fit_to_hand_out(table, spec), (), ()),
-            self.describe(caller, spec.dataset).name,
-        )
+        reading = Reading(fit_to_hand_out(table, spec), (), ())
+        name = self.describe(caller, spec.dataset).name
         payer = caller.owner if owner.startswith(SHARED) else owner
         return self.add(owner, name, b"", reading, ReadOptions(), payer).id
 
@@ -166,9 +164,7 @@ class UploadStore:
             return self._tables.setdefault(upload_id, table)
 
     def describe(self, caller: Caller, upload_id: str) -> Dataset:
-        owner = self.owner_of(upload_id)
-        if owner is None or not caller.may_read(owner):
-            raise missing()
+        owner = self._owner_if_readable(caller, upload_id)
         dataset = next(iter(self._datasets(uploads.c.id == upload_id)), None)
         if dataset is None:
             raise missing()
@@ -200,11 +196,14 @@ class UploadStore:
         with self._lock:
             self._tables.clear()
 
-    def _check_owner(self, caller: Caller, upload_id: str) -> None:
+    def _owner_if_readable(self, caller: Caller, upload_id: str) -> str:
         owner = self.owner_of(upload_id)
         if owner is None or not caller.may_read(owner):
             raise missing()
-        if not caller.may_change(owner):
+        return owner
+
+    def _check_owner(self, caller: Caller, upload_id: str) -> None:
+        if not caller.may_change(self._owner_if_readable(caller, upload_id)):
             raise Refusal(403, "id", "Only the person who uploaded a table can change, share or delete it.")
 
     def _datasets(self, condition: ColumnElement[bool]) -> list[Dataset]:

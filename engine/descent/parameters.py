@@ -2,7 +2,6 @@
 
 from typing import Annotated, NamedTuple
 
-import numpy as np
 from pydantic import Field
 
 from descent_lab.engine.arrays import Floats
@@ -74,4 +73,4 @@ def rescaled(parameters: Floats, source: Network, result: Network) -> Floats:
     for weights in output:
         weights *= before.scale / after.scale
     biases(-1)[:] += (before.centre - after.centre) / after.scale
-    return np.asarray(moved)
+    return moved

@@ -16,9 +16,8 @@ from descent_lab.engine.spec import Moment
 from descent_lab.engine.timeline import Timeline
 from descent_lab.engine.trainer import Trainer
 
-DETAIL = (
-    24  # Twice this many first steps are all kept. After them, each stride is 1/DETAIL of the steps so far.
-)
+# Twice this many first steps are all kept. After them, each stride is 1/DETAIL of the steps so far.
+DETAIL = 24
 REPLAY_WORK = 0.05 * SECOND
 MOST_NUMBERS = 4_000_000
 LATE = 0.8  # Convergence is judged on the part of the run after this share of it.

@@ -3,13 +3,8 @@
 from descent_lab.engine.diagnosis import remedies, units
 from descent_lab.engine.diagnosis.reading import Reading
 from descent_lab.engine.diagnosis.verdict import Diagnosis, Remedy, verdict
-from descent_lab.engine.diagnosis.wording import (
-    counted,
-    figure,
-    rate,
-    raw_numbers,
-    setting,
-)
+from descent_lab.engine.diagnosis.wording import figure, rate, raw_numbers, setting
+from descent_lab.engine.wording import counted
 
 FAST_STRIDE = 0.2  # From here up, the rate is the first suspect.
 

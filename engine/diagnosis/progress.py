@@ -3,15 +3,8 @@
 from descent_lab.engine.diagnosis import remedies
 from descent_lab.engine.diagnosis.reading import Reading
 from descent_lab.engine.diagnosis.verdict import Diagnosis, Remedy, verdict
-from descent_lab.engine.diagnosis.wording import (
-    counted,
-    figure,
-    losses,
-    narrowing,
-    rate,
-    raw_numbers,
-    setting,
-)
+from descent_lab.engine.diagnosis.wording import figure, losses, narrowing, rate, raw_numbers, setting
+from descent_lab.engine.wording import counted
 
 FEWEST_EPOCHS = 5  # A curve any shorter has no shape to read.
 SLOW_PACE = 0.05  # Rate x steps per epoch.

@@ -4,9 +4,10 @@ from descent_lab.engine import limits
 from descent_lab.engine.diagnosis.features import helpful_features
 from descent_lab.engine.diagnosis.reading import STRIDE, Reading
 from descent_lab.engine.diagnosis.verdict import Remedy
-from descent_lab.engine.diagnosis.wording import counted, rounded, setting
+from descent_lab.engine.diagnosis.wording import rounded, setting
 from descent_lab.engine.formulas import quote
 from descent_lab.engine.generators import GENERATED
+from descent_lab.engine.wording import counted
 
 SAFE_STRIDE = 0.03  # A rate that plain SGD is happy with on standardized data.
 ADAM_RATE = 0.01

@@ -28,10 +28,6 @@ def setting(value: float) -> str:
     return f"{value:.3g}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def losses(run: Reading) -> str:
     validation = "" if run.validation is None else f" and validation loss {figure(run.validation)}"
     return f"Training loss is {figure(run.training)}{validation}"

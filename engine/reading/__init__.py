@@ -20,8 +20,8 @@ from descent_lab.engine.reading.grid import collect
 from descent_lab.engine.reading.limits import MAX_BYTES, MAX_COLUMNS, MEGABYTE, check_size
 from descent_lab.engine.reading.options import Reading, ReadOptions
 from descent_lab.engine.reading.text import open_text
-from descent_lab.engine.reading.wording import counted, quoted
 from descent_lab.engine.reading.workbook import is_workbook, open_workbook
+from descent_lab.engine.wording import counted, quoted
 
 __all__ = [
     "MAX_BYTES",

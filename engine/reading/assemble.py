@@ -10,8 +10,8 @@ from descent_lab.engine.reading.cells import JOINER, Places
 from descent_lab.engine.reading.kinds import ColumnReader
 from descent_lab.engine.reading.options import Reading, ReadOptions
 from descent_lab.engine.reading.roles import assign_roles
-from descent_lab.engine.reading.wording import listed, number_text, quoted
 from descent_lab.engine.table import Column
+from descent_lab.engine.wording import listed, number_text, quoted
 
 PREVIEW_ROWS = 8
 _LONGEST_NAME = 100

@@ -11,8 +11,8 @@ from descent_lab.engine.arrays import Floats
 from descent_lab.engine.reading.cells import JOINER, MISSING, Places
 from descent_lab.engine.reading.dates import read_dates
 from descent_lab.engine.reading.options import DateOrder
-from descent_lab.engine.reading.wording import number_text, quoted
 from descent_lab.engine.table import Column
+from descent_lab.engine.wording import number_text, quoted
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b\ufeff]")  # Terminal colours and zero-width spaces.
 

@@ -9,8 +9,8 @@ from descent_lab.engine.errors import InputError
 from descent_lab.engine.reading import limits
 from descent_lab.engine.reading.cells import JOINER, Places
 from descent_lab.engine.reading.layout import Layout, is_value
-from descent_lab.engine.reading.rows import HEADER_HASH, Row, Source, extent
-from descent_lab.engine.reading.wording import counted, not_a_table, numbered, quoted
+from descent_lab.engine.reading.rows import HEADER_HASH, Row, Source, extent, not_a_table
+from descent_lab.engine.wording import counted, numbered, quoted
 
 _SAMPLE_ROWS = 200  # The header is looked for among the first so many, and notes among the last.
 _BATCH_ROWS = 500

@@ -12,8 +12,8 @@ from descent_lab.engine.reading.cells import JOINER, Places
 from descent_lab.engine.reading.dates import days_since_1970, spreadsheet_dates
 from descent_lab.engine.reading.numerals import Survey, is_currency, survey
 from descent_lab.engine.reading.options import DecimalMark, ReadOptions
-from descent_lab.engine.reading.wording import counted, listed, quoted
 from descent_lab.engine.table import Column
+from descent_lab.engine.wording import counted, listed, quoted
 
 _FEW_LEVELS = 12
 

@@ -9,8 +9,8 @@ from descent_lab.engine.arrays import Floats
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.reading.dates import is_date_or_time
 from descent_lab.engine.reading.options import ReadOptions
-from descent_lab.engine.reading.wording import counted, listed, quoted
 from descent_lab.engine.table import Column, Table, Task
+from descent_lab.engine.wording import counted, listed, quoted
 
 MOST_DEFAULT_CLASSES = 20
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from descent_lab.engine.errors import InputError
+
 HEADER_HASH = re.compile(r"^# (?!of )")  # NumPy writes this before a header. "# of rooms" is a name.
 
 Row = tuple[int, list[str]]  # Its line or row in the file, counted from 1, and its cells.
@@ -25,3 +27,7 @@ def extent(cells: list[str]) -> int:
     while end and not cells[end - 1].strip():
         end -= 1
     return end
+
+
+def not_a_table(what: str) -> InputError:
+    return InputError("file", f"This is {what}, not a table. Save the data as CSV or as an Excel workbook.")

@@ -15,8 +15,7 @@ from descent_lab.engine.limits import MAX_ROWS
 from descent_lab.engine.reading import limits
 from descent_lab.engine.reading.aligned import QUOTED, has_gap, split_aligned
 from descent_lab.engine.reading.layout import is_value
-from descent_lab.engine.reading.rows import HEADER_HASH, Row, Source
-from descent_lab.engine.reading.wording import not_a_table
+from descent_lab.engine.reading.rows import HEADER_HASH, Row, Source, not_a_table
 
 _SAMPLE_LINES = 200
 _SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", " ": "spaces"}

@@ -14,8 +14,8 @@ from pathlib import Path
 from descent_lab.engine.errors import InputError, unknown
 from descent_lab.engine.limits import MAX_ROWS
 from descent_lab.engine.reading import limits
-from descent_lab.engine.reading.rows import Source
-from descent_lab.engine.reading.wording import listed, not_a_table, quoted
+from descent_lab.engine.reading.rows import Source, not_a_table
+from descent_lab.engine.wording import listed, quoted
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}

@@ -6,7 +6,7 @@ from typing import Any
 from descent_lab.engine import palette
 from descent_lab.engine.palette import Figure, plain
 from descent_lab.engine.sweep.axes import SweepAxis
-from descent_lab.engine.sweep.summary import Spread, Summary, SweepCell
+from descent_lab.engine.sweep.summary import Spread, Summary
 
 MOST_TICKS = 16
 MOST_CELLS_WRITTEN = 144
@@ -23,12 +23,7 @@ def describe(summary: Summary, index: int) -> str:
     for name, spread in (("Training", cell.train_loss), ("Validation", cell.validation_loss)):
         if spread.median is not None:
             lines.append(f"{name} {spread.median:.3g} (quartiles {spread.q1:.3g} to {spread.q3:.3g})")
-    return "<br>".join([*lines, ", ".join(filter(None, [f"{len(cell.runs)} runs", losses_in(cell)]))])
-
-
-def losses_in(cell: SweepCell) -> str:
-    counts = {"diverged": cell.diverged, "failed": cell.failed}
-    return ", ".join(f"{count} {word}" for word, count in counts.items() if count)
+    return "<br>".join([*lines, ", ".join(filter(None, [f"{len(cell.runs)} runs", cell.mishaps]))])
 
 
 def ticks(axis: SweepAxis, positions: list[float]) -> dict[str, Any]:
@@ -100,7 +95,7 @@ def curves(summary: Summary) -> Figure:
     if (best := summary.best) is not None:
         loss = cells[best].validation_loss.median or cells[best].train_loss.median
         data.append(best_mark(summary, best, axis.positions[best], loss, symbol="circle-open", size=22))
-    if troubled := [index for index in order if losses_in(cells[index])]:
+    if troubled := [index for index in order if cells[index].mishaps]:
         data.append(
             {
                 "type": "scatter",
@@ -146,7 +141,7 @@ def heatmap(summary: Summary) -> Figure:
     def written(index: int) -> str:
         loss = losses[index]
         figure = f"{loss:.3g}" if loss is not None and len(cells) <= MOST_CELLS_WRITTEN else ""
-        return "<br>".join(filter(None, [figure, losses_in(cells[index])]))
+        return "<br>".join(filter(None, [figure, cells[index].mishaps]))
 
     every = list(range(len(cells)))
     data: list[dict[str, Any]] = [

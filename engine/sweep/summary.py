@@ -72,6 +72,12 @@ class SweepCell(BaseModel):
             runs=runs,
         )
 
+    @property
+    def mishaps(self) -> str:
+        """Such as "2 diverged, 1 failed", or nothing."""
+        counts = {"diverged": self.diverged, "failed": self.failed}
+        return ", ".join(f"{count} {word}" for word, count in counts.items() if count)
+
 
 def best_of(cells: Sequence[SweepCell]) -> int | None:
     """A diverged run ranks below every other, so one lucky seed cannot make its cell the best."""

@@ -1,6 +1,5 @@
 """The moment on show as a file. Nothing is trained again, and nothing is stored."""
 
-from datetime import UTC
 from typing import Literal
 
 from descent_lab.app.callers import new_id
@@ -19,8 +18,8 @@ def ended_here(trainer: Trainer, owner: str) -> StoredRun:
     # A diverged run shows the last epoch that ended well, and must take one more to diverge again.
     epochs = trainer.epoch + (trainer.halt == "diverged")
     trainer.spec = trainer.spec.model_copy(update={"epochs": epochs})
-    run = Run.of(trainer, id=new_id(), created_at=now().replace(tzinfo=UTC), stop_batch=trainer.moment[1])
-    return StoredRun(owner, run, trainer.problem.encoder, trainer.parameters.astype("<f4").tobytes())
+    run = Run.of(trainer, id=new_id(), created_at=now(), stop_batch=trainer.moment[1])
+    return StoredRun.of(owner, run, trainer.model)
 
 
 class Export(Question):
@@ -37,5 +36,5 @@ class Export(Question):
         if self.file == "run":
             return write_run(kept, allowed)
         if self.file == "report":
-            return render_report(kept, points=allowed != "none", imported=False)
+            return render_report(kept, points=allowed != "none")
         return write_data(kept, allowed)

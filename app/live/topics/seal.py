@@ -1,7 +1,7 @@
 """The page's way to the test score."""
 
 from descent_lab.app.live.topics import Context, Question
-from descent_lab.app.store.reveals import Revealed
+from descent_lab.engine.result import Revealed
 
 
 class Reveal(Question):

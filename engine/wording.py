@@ -1,12 +1,6 @@
-"""Pieces of the sentences in notes and refusals."""
+"""Pieces of the sentences in notes, refusals, diagnoses and reports."""
 
 from collections.abc import Sequence
-
-from descent_lab.engine.errors import InputError
-
-
-def not_a_table(what: str) -> InputError:
-    return InputError("file", f"This is {what}, not a table. Save the data as CSV or as an Excel workbook.")
 
 
 def quoted(text: str) -> str:
@@ -32,3 +26,8 @@ def numbered(noun: str, numbers: Sequence[int]) -> str:
 
 def number_text(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def figure_text(number: float) -> str:
+    """Four digits, or every digit of a large whole part."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e12 else f"{number:.4g}"
