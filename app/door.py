@@ -17,7 +17,7 @@ NOT_ADMITTED, SENT_AWAY = 4401, 4403
 UNCHECKED = re.compile(r"(GET|HEAD) /(static/.*|plotly/.*|api/health)")
 PUBLIC = re.compile(
     r"(GET|HEAD) /(?!api/).*"  # Pages hold nobody's data.
-    r"|GET /api/(lessons(/[^/]+)?|sweeps/presets|me)"
+    r"|GET /api/(lessons|sweeps/presets|me)"
     r"|(POST|DELETE) /api/session"
     r"|POST /api/classes(/[^/]+/students)?"
 )
