@@ -1,8 +1,6 @@
 """Entries, the board, and the seal on the test rows."""
 
 import re
-import sqlite3
-from contextlib import closing
 
 import numpy as np
 import pytest
@@ -10,6 +8,7 @@ from sklearn.metrics import log_loss
 
 from descent_lab.app.store.uploads import Description
 from support.classroom import Teacher, refusal, told
+from support.database import database_of
 from support.scripting import marked_table, ok, post_run, rows_of, upload
 
 NOISY = {"dataset": "circle", "noise": 0.4, "samples": 120}
@@ -23,7 +22,7 @@ def tables_of(teacher):
     """The rows that the class was given and those held back, from the server's own file."""
     query = """select description, cells from uploads, classes
                where code = ? and uploads.owner = classes.owner || ? order by uploads.created_at desc"""
-    with closing(sqlite3.connect(teacher.server.folder / "data" / "descent-lab.sqlite3")) as database:
+    with database_of(teacher.server) as database:
         rows = [database.execute(query, (teacher.code, part)).fetchone() for part in ("handout", "sealed")]
     return [
         (found := Description.model_validate_json(text)).table(cells) for text, cells in rows
@@ -100,9 +99,8 @@ def test_no_seed_decides_the_rows(school):
 
 
 def test_nothing_that_a_student_can_get_holds_a_test_row(teacher, student):
-    sizes = (
-        np.random.default_rng(0).uniform(100, 999, 60).round(3)
-    )  # Uneven, so that no median is one of them.
+    # Uneven, so that no median is one of them.
+    sizes = np.random.default_rng(0).uniform(100, 999, 60).round(3)
     table = "size,tag,price\n" + "\n".join(f"{size},tag{row}x,{row}" for row, size in enumerate(sizes))
     spec = {"dataset": upload(teacher, table.encode()), "features": ["size", "tag"], "target": "price"}
     spec = teacher.challenge(spec=spec)["setup"]["spec"]

@@ -49,7 +49,7 @@ DECISIONS = {
     "DELETE /api/classes/{code}/students/{student_id}": (TEACHER, {"spoils": True}),
     "GET /api/classes/{code}/results.csv": (TEACHER, {}),
     "POST /api/classes/{code}/setup": (TEACHER, {"json": {}}),
-    "POST /api/classes/{code}/lesson": (TEACHER, {"json": {"id": "first"}}),
+    "POST /api/classes/{code}/lesson": (TEACHER, {"json": {"id": "line"}}),
     "POST /api/classes/{code}/challenge": (TEACHER, {"json": {}, "spoils": True}),
     "POST /api/classes/{code}/challenge/close": (TEACHER, {"challenge": True}),
     "GET /api/classes/{code}/lessons/{lesson_id}": (TEACHER, {"url": "/api/classes/{code}/lessons/line"}),
@@ -187,9 +187,8 @@ def test_route(school, cast, route):
         teacher.challenge()
     method, path = route.split()
     path = options.pop("url", path).format_map(cast)
-    for role in sorted(
-        cast.people, key=lambda role: role in allowed
-    ):  # Refusals first, while the thing exists.
+    # Refusals first, while the thing exists.
+    for role in sorted(cast.people, key=lambda role: role in allowed):
         reply = cast.people[role].request(method, path, **options)
         if role in allowed:
             assert reply.is_success, (role, reply.text)

@@ -3,9 +3,7 @@
 import asyncio
 import re
 import socket
-import sqlite3
 import time
-from contextlib import closing
 
 import httpx
 import pytest
@@ -14,13 +12,10 @@ from benchmarks.serving import Server
 from descent_lab.app.classroom import guesses
 from descent_lab.app.errors import Refusal
 from support.classroom import CLOSED, TEACHER_KEY, Person, Teacher, eventually, told
+from support.database import database_of
 from support.scripting import marked_table, ok, post_run, upload
 
 NAME = {"name": "Week 1"}
-
-
-def database_of(server):
-    return closing(sqlite3.connect(server.folder / "data" / "descent-lab.sqlite3"))
 
 
 def row_counts(server):

@@ -158,8 +158,8 @@ def test_a_lesson_is_announced_and_lifts_the_locks(teacher, student):
     teacher.set(locked=["hidden"])
     with student.live() as client:
         client.do("open", spec={"dataset": "moons"}, epoch=4)
-        ok(teacher.post(f"{teacher.api}/lesson", json={"id": "first-steps"}))
-        assert told(client, locked=[])["lesson"]["id"] == "first-steps"
+        ok(teacher.post(f"{teacher.api}/lesson", json={"id": "line"}))
+        assert told(client, locked=[])["lesson"]["id"] == "line"
     assert kept(student) == [({"dataset": "moons"}, 4)]
 
 

@@ -1,13 +1,12 @@
 """Taking a lesson over REST and the socket, in a class."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from benchmarks.serving import Server
 from support.classroom import CLOSED, TEACHER_KEY, Person, Teacher
+from support.database import database_of
 from support.lessons import EXAMPLE
 from support.scripting import ok
 
@@ -149,7 +148,7 @@ def test_the_teacher_sees_progress_which_outlasts_a_crash_but_not_its_owner(scho
     assert [step["done"] for step in step_of(first, "crosses", 2)["steps"]] == [True, False, False, False]
 
     def rows(person):
-        with closing(sqlite3.connect(school.folder / "data" / "descent-lab.sqlite3")) as database:
+        with database_of(school) as database:
             return database.execute(
                 "SELECT count(*) FROM progress WHERE owner LIKE ?", [f"%{person.id}"]
             ).fetchone()[0]

@@ -71,9 +71,15 @@ def test_a_lucky_survivor_does_not_make_its_cell_the_best():
     assert best_of([cell(0.1, None, None)]) is None
 
 
+def test_unlike_losses_are_not_ranked():
+    common = {"dataset": "wave", "epochs": 5, "seeds": 1}
+    assert descent_lab.sweep(vary={"loss": ["mse", "mae"]}, **common).best is None
+    assert descent_lab.sweep(vary={"l2": [0, 0.1]}, **common).best is not None
+
+
 def test_a_seed_whose_rows_cannot_train_is_counted():
     data = {"a": [5.0] + [None] * 9, "b": range(10), "y": [0.5 * row for row in range(10)]}
-    seed = next(s for s in range(20) if 0 in runs_ids(data, s))
+    seed = next(s for s in range(20) if 0 in training_row_ids(data, s))
     (cell,) = descent_lab.sweep(
         vary={"l2": [0]}, seeds=12, data=data, features=["a"], seed=seed, epochs=1
     ).cells
@@ -81,7 +87,7 @@ def test_a_seed_whose_rows_cannot_train_is_counted():
     assert "empty in every training row" in next(run.error for run in cell.runs if run.error)
 
 
-def runs_ids(data, seed):
+def training_row_ids(data, seed):
     problem = descent_lab.train(data=data, features=["b"], seed=seed, epochs=0)._kept.problem
     return problem.row_ids[: problem.training.size]
 

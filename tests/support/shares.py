@@ -2,11 +2,9 @@
 
 import json
 import secrets
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
-from descent_lab.app.store.database import FILE_NAME
+from support.database import database_of
 
 FIXTURE = json.loads((Path(__file__).parents[1] / "fixtures" / "sharing-0.1.0.json").read_text())
 
@@ -14,7 +12,7 @@ FIXTURE = json.loads((Path(__file__).parents[1] / "fixtures" / "sharing-0.1.0.js
 def plant(server, content):
     """Put a share in a server's database as another version left it, and give its id."""
     share_id = secrets.token_hex(16)
-    with closing(sqlite3.connect(server.folder / "data" / FILE_NAME)) as database, database:
+    with database_of(server) as database, database:
         database.execute(
             "INSERT INTO shares (id, owner, created_at, content) VALUES (?, 'author', '2027-01-04 12:00:00', ?)",
             (share_id, content),

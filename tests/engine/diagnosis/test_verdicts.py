@@ -172,6 +172,10 @@ def test_a_thinned_history_is_read_by_epoch():
     assert diagnose(train([{"epoch": 40_001, "l2": 0.1}], **fields)).kind == "too_early"
 
 
+def test_a_change_between_kept_epochs_is_judged_by_what_came_before_it():
+    assert "narrowed" not in diagnose(train([{"epoch": 2549, "learning_rate": 10}], epochs=2560)).message
+
+
 def test_hopping_between_two_equally_bad_points_is_unstable():
     trainer = train(dataset="line", **LINEAR, learning_rate=1, batch_size=500)
     assert diagnose(trainer).kind == "unstable"

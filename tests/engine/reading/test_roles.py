@@ -36,6 +36,12 @@ def test_which_columns_are_features(name, values, usable):
     assert any(f"'{name}'" in note and "not a feature" in note for note in reading.notes) != usable
 
 
+def test_yes_and_y_are_one_class_and_rare_dates_are_no_feature(read):
+    rows = [f"2026-03-{row % 28 + 1:02},{row}.5,{['Y', 'Yes', 'no', 'N'][row % 4]}" for row in range(120)]
+    table = read("\n".join(["date,hours,passed", *rows])).table
+    assert (len(table.column("passed").categories), table.column("date").usable) == (2, False)
+
+
 def test_counting_is_data_when_there_is_nothing_else():
     assert table_from_columns({"x": range(30), "y": Y}).table.column("x").usable
 
