@@ -1,13 +1,20 @@
-"""What a class costs the server besides training: the wall's frames, and saving everyone's work."""
+"""The teacher's wall: what it and saving everyone's work cost the server, and how smoothly Chromium draws it."""
 
 import asyncio
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import uvloop
+from playwright.async_api import async_playwright, expect
+
+from benchmarks.classroom import SETTLE_SECONDS, alongside
 from benchmarks.figures import Figure
+from benchmarks.serving import Server, serving
+from benchmarks.students import Class, Screen
 from descent_lab.app.callers import Caller, in_class
 from descent_lab.app.classroom.bench import Bench
 from descent_lab.app.classroom.desk import Desk
@@ -21,6 +28,18 @@ from descent_lab.app.settings import Settings
 
 ON_SCREEN = 42  # Tiles, at 1440 by 900.
 NO_SOCKET: Any = None
+SCROLLING = 1000  # Pixels a second: about forty tiles come into view in that time.
+# Refreshes a second over eight seconds, while the page scrolls down and back up at `speed`.
+FRAME_RATE = """async (speed) => {
+    const [start, length] = [performance.now(), document.documentElement.scrollHeight - innerHeight];
+    let frames = 0;
+    for (; performance.now() - start < 8000; frames++) {
+        const travelled = speed * (performance.now() - start) / 1000;
+        scrollTo(0, length - Math.abs(travelled % (2 * length) - length));
+        await new Promise(requestAnimationFrame);
+    }
+    return 1000 * frames / (performance.now() - start);
+}"""
 
 
 async def hall(services: Services, size: int) -> list[Figure]:
@@ -75,6 +94,29 @@ async def halls(folder: Path) -> list[Figure]:
     return figures
 
 
+async def in_browser(server: Server, size: int = 300) -> list[Figure]:
+    """Chromium draws in software, on the cores that the server and the simulated students are using."""
+    room, screen = Class.create(server.http, server.url), Screen()
+    students = [room.admit(server.http, number) for number in range(size)]
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+        )
+        page = await browser.new_page(viewport={"width": 1440, "height": 900})
+        await page.goto(f"{server.url}/wall?class={room.code}#token={room.teacher_token}")
+        async with alongside([screen.refresh(), *(student.attend(screen) for student in students)]):
+            await expect(page.locator("#headcount")).to_contain_text(f"{size} of {size}", timeout=60_000)
+            await asyncio.sleep(SETTLE_SECONDS)
+            still, scrolling = [await page.evaluate(FRAME_RATE, speed) for speed in (0, SCROLLING)]
+        await browser.close()
+    return [
+        Figure(f"{size} students: the wall's frames drawn, still", still, "a second", at_least=30),
+        Figure(f"{size} students: the wall's frames drawn, scrolling", scrolling, "a second", at_least=30),
+    ]
+
+
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         yield from asyncio.run(halls(Path(folder)))
+    with serving() as server:
+        yield from uvloop.run(in_browser(server))

@@ -9,7 +9,7 @@ import { brief, count } from "./format.js";
 
 export const TRAINING = 1;
 export const VALIDATION = 2;
-const RING_GAP = 56; // Pixels.
+const RINGS = { gap: 56, radius: 3 }; // Pixels.
 
 /** The lowest positive loss and the highest. @param {Losses[]} runs */
 function extent(runs) {
@@ -89,20 +89,20 @@ export function drawCurve(pen, axes, losses, column, { colour, width = 1.75, das
 
 /** Hollow marks along the validation curve, as on the map: without red or green, its colour is much like training's.
  * @param {Pen} pen @param {Axes} axes @param {Losses} losses */
-export function ringValidation(pen, axes, losses) {
+export function ringValidation(pen, axes, losses, { gap, radius } = RINGS) {
   if (Number.isNaN(losses[VALIDATION])) return;
   const points = outline(axes, losses, VALIDATION);
   const rings = new Path2D();
-  let due = axes.box.left + RING_GAP / 2;
+  let due = axes.box.left + gap / 2;
   for (let at = 2; at < points.length; at += 2) {
     const [x1, y1, x2, y2] = points.slice(at - 2, at + 2);
-    for (; due < x2; due += RING_GAP) {
+    for (; due < x2; due += gap) {
       const y = y1 + ((y2 - y1) * (due - x1)) / (x2 - x1);
-      rings.moveTo(due + 3, y);
-      rings.arc(due, y, 3, 0, 2 * Math.PI);
+      rings.moveTo(due + radius, y);
+      rings.arc(due, y, radius, 0, 2 * Math.PI);
     }
   }
-  Object.assign(pen, { strokeStyle: colour.validation, fillStyle: colour.card, lineWidth: 1.5 });
+  Object.assign(pen, { strokeStyle: colour.validation, fillStyle: colour.card, lineWidth: radius / 2 });
   pen.fill(rings);
   pen.stroke(rings);
 }

@@ -1,7 +1,7 @@
 // A student's map and curves, from a wall frame.
-import { scale } from "../lib/canvas.js";
+import { scale, write } from "../lib/canvas.js";
 import { colour } from "../lib/colours.js";
-import { TRAINING, VALIDATION, drawCurve, drawGap } from "../lib/curves.js";
+import { TRAINING, VALIDATION, drawCurve, drawGap, ringValidation } from "../lib/curves.js";
 import { h } from "../lib/dom.js";
 import { gridOf } from "../lib/frames.js";
 import { curvesOf, drawCurves, paintPrediction } from "../playground/map/drawing.js";
@@ -10,6 +10,8 @@ import { curvesOf, drawCurves, paintPrediction } from "../playground/map/drawing
 /** @import { Axes } from "../lib/curves.js" */
 /** @import { Picture } from "../class/types.js" */
 /** @import { Plot } from "../playground/map/drawing.js" */
+
+const SMALL_RINGS = { gap: 30, radius: 2.4 };
 
 const wash = h("canvas");
 
@@ -28,19 +30,22 @@ export function drawPrediction(pen, { scene, grid }, plot, size) {
   pen.drawImage(wash, left, top, width, height);
 }
 
-/** @param {Pen} pen @param {Axes} axes @param {Float32Array} losses */
-export function drawLosses(pen, axes, losses) {
+/** @param {Pen} pen @param {Axes} axes @param {Float32Array} losses @param {{gap: number, radius: number}} [rings] */
+export function drawLosses(pen, axes, losses, rings) {
   drawGap(pen, axes, losses);
   drawCurve(pen, axes, losses, VALIDATION, { colour: colour.validation });
+  ringValidation(pen, axes, losses, rings);
   drawCurve(pen, axes, losses, TRAINING, { colour: colour.ink });
 }
 
-/** The curves with no more than a baseline, for a tile. @param {Pen} pen @param {Box} box @param {Float32Array} losses */
-export function drawSparkline(pen, box, losses) {
+/** The curves with no more than a baseline, for a tile.
+ * @param {Pen} pen @param {Box} box @param {Float32Array} losses @param {number} zoom How much the tile is enlarged. */
+export function drawSparkline(pen, box, losses, zoom) {
   const highest = losses.reduce((most, value, at) => (at % 3 && value > most ? value : most), 0);
   const bottom = box.top + box.height - 13;
   const x = scale(0, Math.max(10, losses.at(-3) ?? 0), box.left, box.left + box.width);
   pen.fillStyle = colour.line;
   pen.fillRect(box.left, bottom, box.width, 1);
-  drawLosses(pen, { box, x, y: scale(0, Number.isFinite(highest) ? highest : 1, bottom, box.top + 2) }, losses);
+  write(pen, "loss by epoch", box.left, bottom + 8, { colour: colour.muted, align: "left", size: 10.5 / zoom });
+  drawLosses(pen, { box, x, y: scale(0, Number.isFinite(highest) ? highest : 1, bottom, box.top + 3) }, losses, SMALL_RINGS);
 }

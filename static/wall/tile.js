@@ -10,7 +10,8 @@ import { nameOf, room } from "./room.js";
 /** @import { Picture, Status } from "../class/types.js" */
 
 const [WIDTH, SIDE] = [200, 96];
-const FEW = 12; // Up to this many tiles are shown larger.
+const FEW = 12; // Up to this many tiles are shown larger, by about ZOOM.
+const ZOOM = 1.6;
 /** @type {Record<string, number>} How badly each diagnosis calls for the teacher. */
 const TROUBLE = { diverged: 4, symmetric: 3, dead_units: 3, unstable: 3, slow: 3, underfitting: 2, overfitting: 2 };
 const NOT_STARTED = 1;
@@ -20,6 +21,8 @@ export class Tile {
   status = null;
   /** @type {Picture | null} */
   picture = null;
+  /** @type {Picture | null} */
+  #painted = null;
   /** @type {{scene: unknown, canvas: HTMLCanvasElement} | null} */
   #points = null;
   #name = h("bdi", { class: "name" });
@@ -59,10 +62,12 @@ export class Tile {
     if (this.element.dataset.mood !== mood) this.element.dataset.mood = mood;
   }
 
-  /** @param {boolean} [afresh] The theme has changed. */
+  /** @param {boolean} [afresh] The theme or the size has changed. */
   paint(afresh = false) {
     const { picture } = this;
     if (afresh) this.#points = null;
+    else if (picture === this.#painted) return;
+    this.#painted = picture;
     const pen = sized(this.#canvas, WIDTH);
     if (!picture) return;
     const plot = plotOf(picture.scene, { left: 0, top: 0, width: SIDE, height: SIDE });
@@ -74,13 +79,15 @@ export class Tile {
     pen.fillRect(0, 0, SIDE, SIDE);
     drawPrediction(pen, picture, plot, 64);
     pen.drawImage(this.#points.canvas, 0, 0, SIDE, SIDE);
-    drawSparkline(pen, { left: SIDE + 8, top: 0, width: WIDTH - SIDE - 9, height: SIDE }, picture.losses);
+    drawSparkline(pen, { left: SIDE + 8, top: 0, width: WIDTH - SIDE - 9, height: SIDE }, picture.losses, zoom());
   }
 }
 
+export const zoom = () => (room.roster.size > FEW ? 1 : ZOOM);
+
 /** A wiped canvas's pen. @param {HTMLCanvasElement} canvas @param {number} width */
 function sized(canvas, width) {
-  const sharpness = room.roster.size > FEW ? Math.min(2, devicePixelRatio) : 1.6 * devicePixelRatio;
+  const sharpness = zoom() * Math.min(2, devicePixelRatio);
   const size = { width: Math.round(width * sharpness), height: Math.round(SIDE * sharpness) };
   if (canvas.width !== size.width) Object.assign(canvas, size);
   // Kept in main memory: dozens of small canvases, each a layer of its own on the GPU, cost more than they save.

@@ -6,9 +6,10 @@ import { openLarge } from "./large.js";
 import { pictureIn } from "./pictures.js";
 import { on, room, watchStudents } from "./room.js";
 import { addTab } from "./tabs.js";
-import { Tile } from "./tile.js";
+import { Tile, zoom } from "./tile.js";
 
 const SORT_EVERY_MS = 3000;
+const ASK_EVERY_MS = 250;
 const MOST_PICTURES = 320;
 const PAINT_MS = 6; // In one screen refresh. The other tiles wait for the next.
 
@@ -57,6 +58,8 @@ function paintSome() {
   if (painting) requestAnimationFrame(paintSome);
 }
 
+const paintAfresh = () => tiles.forEach((tile) => tile.picture && tile.paint(true));
+
 /** @param {Tile} tile */
 function paintSoon(tile) {
   if (!visible.has(tile)) return;
@@ -65,15 +68,25 @@ function paintSoon(tile) {
   painting = true;
 }
 
+/** @type {number | undefined} */
+let asking;
+
+/** Each request brings fresh pictures of everyone in view, which is too much to paint at every step of a scroll. */
+function askForPictures() {
+  asking = undefined;
+  watchStudents({ students: [...visible].slice(0, MOST_PICTURES).map((tile) => tile.id) });
+}
+
 const sight = new IntersectionObserver(
   (changes) => {
     for (const { target, isIntersecting } of changes) {
       const tile = tiles.get(target.getAttribute("data-student") ?? "");
       if (!tile) continue;
       visible[isIntersecting ? "add" : "delete"](tile);
+      tile.element.classList.toggle("in-view", isIntersecting);
       paintSoon(tile);
     }
-    watchStudents({ students: [...visible].slice(0, MOST_PICTURES).map((tile) => tile.id) });
+    asking ??= setTimeout(askForPictures, ASK_EVERY_MS);
   },
   { rootMargin: "160px" },
 );
@@ -94,6 +107,10 @@ on("class", () => {
     }
     tiles.set(id, tile);
     tile.label(now);
+  }
+  if (grid.classList.contains("few") !== zoom() > 1) {
+    grid.classList.toggle("few");
+    paintAfresh();
   }
   welcome.hidden = tiles.size > 0;
   if (!welcome.hidden && !welcome.firstChild) welcome.append(invitation());
@@ -129,4 +146,4 @@ on("frame", (frame) => {
 });
 
 byId("order").onchange = sort;
-onThemeChange(() => tiles.forEach((tile) => tile.picture && tile.paint(true)));
+onThemeChange(paintAfresh);
