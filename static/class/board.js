@@ -1,6 +1,6 @@
 // A challenge's board, for the teacher and for students.
 import { all, fill, h } from "../lib/dom.js";
-import { count, loss, percent } from "../lib/format.js";
+import { count, counted, loss, percent } from "../lib/format.js";
 
 /** @import { Scores } from "../playground/types.js" */
 /** @import { Challenge, Standing } from "./types.js" */
@@ -10,7 +10,7 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 /** @param {Challenge} challenge */
 export function rulesInWords({ constraints: limits }) {
   const most = (/** @type {number | null} */ limit, /** @type {string} */ thing) =>
-    limit === null ? [] : [limit ? `at most ${count(limit)} ${thing}${limit > 1 ? "s" : ""}` : `no ${thing}`];
+    limit === null ? [] : [limit ? `at most ${counted(limit, thing)}` : `no ${thing}`];
   const rules = [
     ...most(limits.max_layers, "hidden layer"),
     ...most(limits.max_parameters, "parameter"),

@@ -1,4 +1,4 @@
-// Forms that show a refusal in place, and questions to ask before something that cannot be undone.
+// Forms that show a refusal in place.
 import { Refusal } from "../lib/api.js";
 import { h, setText } from "../lib/dom.js";
 import { openDialog } from "../lib/overlays.js";
@@ -35,11 +35,4 @@ export function askFor(title, action, submit, ...children) {
   const dialog = openDialog(title, {}, form(action, () => submit().then(() => dialog.close()), ...children));
   /** @type {HTMLElement | null} */ (dialog.querySelector("input, select"))?.focus();
   return dialog;
-}
-
-/** @param {string} title @param {string} text @param {string} action @returns {Promise<boolean>} */
-export function confirmed(title, text, action) {
-  const buttons = [h("button", { onclick: () => dialog.close() }, "Cancel"), h("button", { class: "primary", onclick: () => dialog.close("yes") }, action)];
-  const dialog = openDialog(title, {}, h("p", {}, text), h("footer", {}, ...buttons));
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
 }

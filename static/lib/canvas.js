@@ -58,6 +58,13 @@ export function rule(pen, [x1, y1, x2, y2], colour, width = 1, dashes = []) {
   pen.setLineDash([]);
 }
 
+/** Draw only inside a box, until the pen is restored. @param {Pen} pen @param {Box} box */
+export function clipTo(pen, { left, top, width, height }) {
+  pen.beginPath();
+  pen.rect(left, top, width, height);
+  pen.clip();
+}
+
 /** Maps `low` to `from` and `high` to `to`; `invert` goes back.
  * @param {number} low @param {number} high @param {number} from @param {number} to */
 export function scale(low, high, from, to) {

@@ -27,22 +27,25 @@ export const onThemeChange = (listener) => darkness.addEventListener("change", l
 /** @param {number} index */
 export const classColour = (index) => classes[index % CLASS_COLOURS];
 
-/** Red, green and blue, `share` of the way from neutral to a colour. @param {string} hex @param {number} share */
-function towards(hex, share) {
-  const channel = (/** @type {string} */ text, /** @type {number} */ at) => parseInt(text.slice(at, at + 2), 16);
-  return [1, 3, 5].map((at) => Math.round(channel(colour.neutral, at) * (1 - share) + channel(hex, at) * share));
+/** Red, green and blue. @param {string} hex */
+export const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
+/** The channels `share` of the way from one colour to another. @param {string} from @param {string} to @param {number} share */
+export function blend(from, to, share) {
+  const ends = channels(to);
+  return channels(from).map((start, at) => Math.round(start * (1 - share) + ends[at] * share));
 }
 
 /** Orange at -1, neutral at 0, blue at 1. @param {number} value */
 export const signedColour = (value) =>
-  `rgb(${towards(value < 0 ? colour.negative : colour.positive, Math.min(1, Math.abs(value)))})`;
+  `rgb(${blend(colour.neutral, value < 0 ? colour.negative : colour.positive, Math.min(1, Math.abs(value)))})`;
 
 /** 256 pixels, from neutral to `strength` of a colour. @param {string} hex @param {number} strength */
 export function ramp(hex, strength) {
   const key = hex + strength;
   let pixels = ramps.get(key);
   if (!pixels) {
-    const bytes = Array.from({ length: 256 }, (_, step) => [...towards(hex, (strength * step) / 255), 255]);
+    const bytes = Array.from({ length: 256 }, (_, step) => [...blend(colour.neutral, hex, (strength * step) / 255), 255]);
     ramps.set(key, (pixels = new Uint32Array(Uint8Array.from(bytes.flat()).buffer)));
   }
   return pixels;

@@ -7,6 +7,9 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignif
 /** @param {number} value */
 export const count = (value) => whole.format(value);
 
+/** @param {number} number @param {string} noun */
+export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+
 /** @param {number} share */
 export const percent = (share) => `${+(100 * share).toFixed(share > 0.99 && share < 1 ? 1 : 0)}%`;
 

@@ -37,6 +37,17 @@ export function openDialog(title, options, ...children) {
   return dialog;
 }
 
+/** Ask before something that cannot be undone.
+ * @param {string} title @param {string} text @param {string} action @returns {Promise<boolean>} */
+export function confirmed(title, text, action, refusal = "Cancel") {
+  const buttons = [h("button", { onclick: () => dialog.close() }, refusal), h("button", { class: "primary", onclick: () => dialog.close("yes") }, action)];
+  const dialog = openDialog(title, {}, h("p", {}, text), h("footer", {}, ...buttons));
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
+}
+
+/** @param {string} label @param {string} about @param {() => unknown} onclick @param {string} [control] */
+export const menuItem = (label, about, onclick, control) => h("button", { class: "item", "data-control": control, onclick }, label, h("small", {}, about));
+
 // Choosing from a menu closes it.
 document.addEventListener("click", ({ target }) => {
   const menu = target instanceof Element && target.closest(".item, .dataset")?.closest(".menu:popover-open");

@@ -15,6 +15,7 @@ import "./views/pins.js";
 import "./sharing/index.js";
 import "./lessons/index.js";
 import "./student/index.js";
+import "./tab-order.js";
 
 import { startFromAddress } from "./address.js";
 import { startTalking } from "./run.js";

@@ -1,5 +1,6 @@
 // The tabs of the model and prediction cards. A view is mounted, and its code fetched, when it is first shown.
 import { all, byId, h } from "../lib/dom.js";
+import { markTab, tabFor } from "../lib/tabs.js";
 import { state, update, watch } from "./store.js";
 
 /** @typedef {keyof typeof state.tabs} Card */
@@ -18,34 +19,19 @@ export const showTab = (card, id) => update({ tabs: { ...state.tabs, [card]: id 
 export function addTab(card, { id, label, when, mount }) {
   const [list] = all('[role="tablist"]', byId(`${card}-card`));
   const view = document.getElementById(`view-${id}`) ?? h("div", { class: "view", id: `view-${id}` });
-  const attributes = { role: "tab", id: `tab-${id}`, "aria-controls": view.id, "data-control": id };
-  const button = h("button", { ...attributes, onclick: () => showTab(card, id), onkeydown: moveAlong }, label);
-  view.setAttribute("role", "tabpanel");
-  view.setAttribute("aria-labelledby", button.id);
+  const button = tabFor(id, label, view, () => showTab(card, id));
+  button.dataset.control = id;
   list.append(button);
   if (!view.isConnected) byId(`${card}-card`).append(view);
 
   watch(["tabs", "scene", "pins"], () => {
     const chosen = state.tabs[card] === id;
     button.hidden = when ? !when() : false;
-    button.ariaSelected = String(chosen);
-    button.tabIndex = chosen ? 0 : -1;
-    view.hidden = !chosen;
+    markTab(button, view, chosen);
     if (chosen && button.hidden && state.scene) all("button", list)[0].click();
     else if (chosen && mount && state.scene) {
       mount(view);
       mount = undefined;
     }
   });
-}
-
-/** @param {KeyboardEvent} event */
-function moveAlong(event) {
-  const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!direction) return;
-  const tab = /** @type {HTMLElement} */ (event.currentTarget);
-  const tabs = all("button:enabled", tab.parentElement ?? tab).filter((each) => each.offsetParent);
-  const next = tabs.at((tabs.indexOf(tab) + direction) % tabs.length);
-  next?.click();
-  next?.focus();
 }

@@ -1,5 +1,5 @@
 // The server's Plotly figure, in the page's theme.
-import { colour, onThemeChange } from "../lib/colours.js";
+import { channels, colour, onThemeChange } from "../lib/colours.js";
 import { byId } from "../lib/dom.js";
 import { PLOTLY_CONFIG, loadPlotly, plotlyTemplate } from "../lib/plotly.js";
 import { linkTo } from "./table.js";
@@ -12,15 +12,12 @@ const element = /** @type {HTMLElement & {on?: (event: string, listener: (detail
 /** @type {{sweep: Sweep, figure: unknown} | null} */
 let shown = null;
 
-/** @param {string} hex */
-const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)).join(",");
-
 /** @param {string} text */
 function restated(text) {
   for (const [name, light] of Object.entries(COLOURS)) {
     const now = colour[/** @type {keyof typeof colour} */ (name)];
     if (text === light) return now;
-    if (text.startsWith(`rgba(${channels(light)},`)) return text.replace(channels(light), channels(now));
+    if (text.startsWith(`rgba(${channels(light)},`)) return text.replace(String(channels(light)), String(channels(now)));
   }
   return text;
 }

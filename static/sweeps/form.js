@@ -1,6 +1,6 @@
 // The form for a sweep of one's own. Values are typed as text, and the server names any that are wrong.
 import { byId, fill, h, inputById, setText } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { counted } from "../lib/format.js";
 import { writeLink } from "../lib/links.js";
 import { boot } from "../playground/store.js";
 import { inWords, reading } from "../playground/wording.js";
@@ -79,7 +79,7 @@ function refresh() {
   const request = readForm();
   epochs.disabled = "epochs" in request.vary;
   const runs = Object.values(request.vary).reduce((size, values) => size * values.length, request.seeds);
-  setText(byId("size"), `${count(runs)} run${runs === 1 ? "" : "s"}`);
+  setText(byId("size"), counted(runs, "run"));
   setText(byId("base"), `Starts from ${describeBase(request)}.`);
   setText(byId("fault"), "");
 }

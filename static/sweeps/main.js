@@ -1,7 +1,7 @@
 // The Sweeps page: start a sweep, follow it as it fills in, and keep it in the address so that Back returns to it.
 import { Refusal, request } from "../lib/api.js";
 import { all, byId, setText } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { count, counted } from "../lib/format.js";
 import { readLink } from "../lib/links.js";
 import { notify } from "../lib/overlays.js";
 import { loadPlotly } from "../lib/plotly.js";
@@ -30,7 +30,7 @@ function introduce(sweep, preset) {
   byId("invitation").hidden = true;
   byId("results").hidden = byId("sweep-tools").hidden = false;
   byId("figure").style.visibility = "hidden";
-  history.replaceState({ spec: sweep.spec, vary: sweep.vary, seeds: sweep.seeds }, "", `?${preset ? `preset=${preset.id}&` : ""}id=${sweep.id}`);
+  history.replaceState(requestOf(sweep), "", `?${preset ? `preset=${preset.id}&` : ""}id=${sweep.id}`);
 }
 
 /** @param {Sweep} sweep */
@@ -41,7 +41,7 @@ function showProgress(sweep) {
   byId("cancel").hidden = !running;
   Object.assign(byId("progress"), { max: total, value: done, hidden: !running });
   const part = `${count(done)} of ${count(total)} runs`;
-  const tally = running ? part : status === "finished" ? `${count(total)} runs` : `${status === "failed" ? "Failed" : "Cancelled"} after ${part}`;
+  const tally = running ? part : status === "finished" ? counted(total, "run") : `${status === "failed" ? "Failed" : "Cancelled"} after ${part}`;
   setText(byId("tally"), tally);
   setText(byId("announcer"), running ? "The sweep is running." : `${tally}. ${account(sweep)}`);
 }

@@ -1,6 +1,6 @@
 // A sweep's results as a table and a sentence, with links to its runs.
 import { byId, fill, h, setText } from "../lib/dom.js";
-import { count, loss } from "../lib/format.js";
+import { count, counted, loss } from "../lib/format.js";
 import { writeLink } from "../lib/links.js";
 import { openDialog } from "../lib/overlays.js";
 import { boot } from "../playground/store.js";
@@ -43,7 +43,7 @@ function cellRow(sweep, index) {
   const { train_loss, validation_loss, diverged, failed, typical, runs } = sweep.cells[index];
   const [name, isBest] = [nameOf(sweep, index), index === sweep.best];
   const middle = typical === null || runs[typical].error ? null : runs[typical];
-  const all = `${runs.length} run${runs.length === 1 ? "" : "s"}`;
+  const all = counted(runs.length, "run");
   return h(
     "tr",
     { class: isBest && "best" },

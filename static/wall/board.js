@@ -1,8 +1,8 @@
 // The Board tab.
 import { boardTable, rulesInWords } from "../class/board.js";
-import { confirmed } from "../class/forms.js";
 import { request } from "../lib/api.js";
 import { h, setText } from "../lib/dom.js";
+import { confirmed } from "../lib/overlays.js";
 import { api, nameOf, on, room } from "./room.js";
 import { startChallenge } from "./sending.js";
 import { addTab } from "./tabs.js";

@@ -1,9 +1,9 @@
 // How students get in: the address, the code and the QR code. And the teacher's own link.
 import { request } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { notify, openDialog } from "../lib/overlays.js";
+import { confirmed, notify, openDialog } from "../lib/overlays.js";
 import { recall, remember } from "../lib/storage.js";
-import { confirmed, labelled } from "../class/forms.js";
+import { labelled } from "../class/forms.js";
 import { signIn } from "../class/join.js";
 import { api, boot, code, reconnecting } from "./room.js";
 

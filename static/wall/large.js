@@ -3,9 +3,10 @@ import { Layer } from "../lib/canvas.js";
 import { colour, onThemeChange } from "../lib/colours.js";
 import { drawAxes, labelEnds } from "../lib/curves.js";
 import { fill, h, setText } from "../lib/dom.js";
-import { brief, count, loss, pretty } from "../lib/format.js";
+import { count, loss } from "../lib/format.js";
 import { openDialog } from "../lib/overlays.js";
 import { drawFrame, drawPoints, plotOf } from "../playground/map/drawing.js";
+import { reading } from "../playground/wording.js";
 import { drawLosses, drawPrediction, pictureIn } from "./pictures.js";
 import { boot, nameOf, on, watchStudents } from "./room.js";
 
@@ -44,11 +45,7 @@ function draw() {
 }
 
 /** @param {string} name @param {any} value */
-function inWords(name, value) {
-  if (name === "dataset") return boot.datasets[value]?.title ?? "A table";
-  if (Array.isArray(value)) return (name === "hidden" ? value.join("-") : value.map(pretty).join(", ")) || "none";
-  return typeof value === "number" ? brief(value) : boot.fields[name].choices[value];
-}
+const inWords = (name, value) => (name === "dataset" && !(value in boot.datasets) ? "A table" : reading(name, value));
 
 /** @param {Report} report @param {Spec} spec */
 function describe({ epoch, train, validation, diagnosis }, spec) {

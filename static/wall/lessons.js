@@ -34,7 +34,9 @@ async function refresh() {
   clearTimeout(timer);
   if (panel.hidden || !room.view) return;
   try {
-    if (!choice.length) for (const { id, title } of await request("api/lessons")) choice.add(new Option(title, id));
+    /** @type {{id: string, title: string}[]} */
+    const lessons = choice.length ? [] : await request("api/lessons");
+    if (!choice.length) choice.append(...lessons.map(({ id, title }) => new Option(title, id)));
     if (room.view.lesson && room.view.lesson !== sent) choice.value = sent = room.view.lesson;
     if (choice.selectedIndex < 0) choice.selectedIndex = 0;
     const latest = document.hidden ? tally : await request(`${api}/lessons/${choice.value}`);

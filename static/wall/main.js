@@ -4,11 +4,10 @@ import "./board.js";
 import "./lessons.js";
 import "./students.js";
 
-import { confirmed } from "../class/forms.js";
 import { signInFromLink } from "../class/join.js";
 import { Refusal, request } from "../lib/api.js";
 import { all, byId, fill, h, inputById, setText } from "../lib/dom.js";
-import { notify } from "../lib/overlays.js";
+import { confirmed, notify } from "../lib/overlays.js";
 import { recall, remember } from "../lib/storage.js";
 import { invite, offerTeacherLink, replaceTeacherLink } from "./invite.js";
 import { announce, api, changeClass, code, connect, on, room } from "./room.js";

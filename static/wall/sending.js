@@ -59,8 +59,7 @@ export async function sendDataset() {
 
 export async function sendLesson() {
   /** @type {{id: string, title: string}[]} */
-  const lessons = await request("api/lessons").catch((error) => (error.status === 404 ? [] : Promise.reject(error)));
-  if (!lessons.length) return notify("This server has no lessons.");
+  const lessons = await request("api/lessons");
   const select = h("select", {}, ...lessons.map(({ id, title }) => option(id, title)));
   const send = () => request(`${api}/lesson`, { body: { id: select.value } }).then(() => notify("The lesson is open on every student's page."));
   askFor("Send a lesson", "Send to everyone", send, labelled("Lesson", select, "Your locks are lifted, since a lesson sets its own. Students' runs are kept."));

@@ -1,7 +1,8 @@
 // The Students tab: rename and remove.
-import { askFor, confirmed, labelled } from "../class/forms.js";
+import { askFor, labelled } from "../class/forms.js";
 import { request } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { confirmed } from "../lib/overlays.js";
 import { api, nameOf, on, room } from "./room.js";
 import { addTab } from "./tabs.js";
 

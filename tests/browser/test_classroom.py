@@ -1,7 +1,7 @@
 """A teacher and three students, from joining to the final board."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from browser.access import assert_accessible
 from playwright.sync_api import expect
 
 from benchmarks.serving import Server
@@ -15,11 +15,6 @@ NAMES = ["Student 1", "Student 2", "<img src=x>=3"]
 def school(tmp_path):
     with Server(tmp_path, teacher_key=TEACHER_KEY) as server:
         yield server
-
-
-def check_access(visitor):
-    results = Axe().run(visitor.page)
-    assert results.violations_count == 0, results.generate_report()
 
 
 def create_class(teacher, address="/class"):
@@ -55,7 +50,7 @@ def test_from_joining_to_the_final_board(visit, school):
     # One comes by the QR code, one types the code wrongly at first, and one opens the playground and is let in there.
     one.page.goto(f"/class?code={code}")
     expect(one.page.get_by_label("Class code")).to_have_value(code)
-    check_access(one)
+    assert_accessible(one.page)
     two.page.goto("/class")
     two.page.get_by_label("Class code").fill("AAAAAA")
     two.page.get_by_label("Your name").press_sequentially("x\n")
@@ -76,7 +71,7 @@ def test_from_joining_to_the_final_board(visit, school):
     expect(wall.locator("#headcount")).to_have_text("3 of 3 here · 1 stuck")
     expect(wall.locator(".student .name")).to_have_text(NAMES)
     assert stuck.locator("canvas").evaluate("c => c.getContext('2d').getImageData(9, 9, 1, 1).data[3]") == 255
-    check_access(teacher)
+    assert_accessible(teacher.page)
     stuck.click()
     expect(wall.get_by_role("dialog", name="Student 2")).to_contain_text("Hidden layersnone")
     wall.keyboard.press("Escape")
@@ -135,7 +130,7 @@ def test_from_joining_to_the_final_board(visit, school):
     for student, name in zip(students, NAMES, strict=True):
         expect(student.page.locator(".standings td.test b")).to_have_text(losses)
         expect(student.page.locator(".standings .own")).to_contain_text(name)
-    check_access(one)
+    assert_accessible(one.page)
 
     teacher.button("More").click()
     with wall.expect_download() as download:

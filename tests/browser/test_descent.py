@@ -1,32 +1,16 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from browser.access import assert_accessible
 from playwright.sync_api import expect
 
 LINE = "?dataset=line&hidden=&samples=60"
 STORE = """await import(new URL("store.js", document.querySelector("[src$='/main.js']").src))"""
+CHOICES = STORE.replace("store.js", "descent/choices.js")
 
 
 def show(lab, **choices):
     lab.page.evaluate(f"async (choices) => ({STORE}).tell('show-descent', choices)", choices)
-
-
-def overhear(lab, name):
-    lab.page.evaluate(
-        f"async (name) => void ({STORE}).listen(name, (detail) => (window.heard = detail))", name
-    )
-
-
-def heard(lab):
-    return lab.page.evaluate(
-        "new Promise((done) => setInterval(() => window.heard && done(window.heard), 10))"
-    )
-
-
-def assert_accessible(lab):
-    results = Axe().run(lab.page)
-    assert results.violations_count == 0, results.generate_report()
 
 
 def type_into(lab, name, value):
@@ -80,7 +64,7 @@ def test_the_surface_and_the_line_move_each_other(visit):
     assert float(page.locator("#line-w").input_value()) == pytest.approx(0.7, abs=0.15)
     lab.press("Step")
     expect(page.locator("#surface-caption")).not_to_contain_text("No steps yet")
-    assert_accessible(lab)
+    assert_accessible(lab.page)
 
     page.get_by_label("View", exact=True).select_option("curve")
     type_into(lab, "w", -1)
@@ -89,11 +73,10 @@ def test_the_surface_and_the_line_move_each_other(visit):
     expect(page.locator("#surface-caption")).to_contain_text(re.compile(r"slope is \d"))
 
 
-def test_a_script_sets_up_races_and_landscapes_and_hears_what_was_done(lab):
+def test_a_script_sets_up_races_and_landscapes(lab):
     page = lab.open(LINE).page
-    overhear(lab, "race-run")
     show(lab, tab="surface", race={"vary": "learning_rate"})
-    assert heard(lab)["request"] == {"vary": "learning_rate", "plane": "auto"}
+    expect(page.locator("#race-key li").first).to_contain_text("rate ")
     expect(page.locator("#race-key li").last).to_contain_text("diverged")
     assert lab.state("state.otherChart !== null")
     lab.train_past(2)
@@ -103,11 +86,9 @@ def test_a_script_sets_up_races_and_landscapes_and_hears_what_was_done(lab):
     page.get_by_label("Surface", exact=True).select_option("egg_crate")
     expect(page.locator("#surface-caption")).to_contain_text("Click to drop a start")
     expect(page.locator(".picture .contour")).to_be_visible()
-    page.evaluate("window.heard = null")
-    overhear(lab, "starts-dropped")
     for key in ("ArrowRight", "Enter"):
         page.locator(".picture").press(key)
-    assert heard(lab)["request"]["starts"] == [[0.5, 0]]
+    assert page.evaluate(f"async () => ({CHOICES}).choices.starts") == [[0.5, 0]]
     lab.press("Drop many")
     expect(page.locator("#surface-caption")).to_contain_text(
         re.compile("reached the global.*stopped in a local")
@@ -131,7 +112,6 @@ def test_one_step_by_keyboard_lands_on_the_weight_that_it_wrote_out(lab):
     page.get_by_role("tab", name="One step").click()
     words = page.locator("#step-words")
     expect(words).to_contain_text("Step 61 looks at 10 of the 200")
-    overhear(lab, "step-stage")
     lab.button("Next").focus()
     for key, expected in [
         ("ArrowRight", "adds its bias"),
@@ -143,8 +123,8 @@ def test_one_step_by_keyboard_lands_on_the_weight_that_it_wrote_out(lab):
     ]:
         page.keyboard.press(key)
         expect(words).to_contain_text(expected)
-    assert heard(lab) == {"stage": "update", "request": {"example": 0, "parameter": 0}}
-    assert_accessible(lab)
+    expect(lab.button("5 Update")).to_have_attribute("aria-pressed", "true")
+    assert_accessible(lab.page)
     promised = float(words.locator(".sum b").inner_text().replace("−", "-"))
     page.keyboard.press("ArrowRight")
     expect(words).to_contain_text("Step 62")

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from browser.access import assert_accessible
 from playwright.sync_api import expect
 
 from benchmarks.serving import Server
@@ -21,11 +21,6 @@ def school(tmp_path_factory):
 @pytest.fixture
 def lab(visit, school):
     return visit(school.url, size="laptop")
-
-
-def check_access(lab):
-    results = Axe().run(lab.page)
-    assert results.violations_count == 0, results.generate_report()
 
 
 def hurry(lab):
@@ -94,7 +89,7 @@ def test_a_miss_a_hint_a_reload_and_a_fair_second_try(lab):
     train(lab)
     expect(lab.page.get_by_role("alert")).to_contain_text("Not there yet")
     lab.press("Hint")
-    check_access(lab)
+    assert_accessible(lab.page)
     expect(lab.page).to_have_url(re.compile("epoch=300"))
     lab.page.reload()
     expect(lab.page.locator(".guess")).to_contain_text("Lower it")
@@ -130,17 +125,17 @@ def test_show_me_does_each_kind_of_move(lab, step):
 
 def test_on_a_phone_the_next_move_stays_in_view(visit, school):
     lab = visit(school.url, size="phone", color_scheme="dark").open("?lesson=overfitting&step=4")
-    check_access(lab)
+    assert_accessible(lab.page)
     guess(lab).press("Where?")
     expect(lab.page.locator("#lesson-bar")).to_contain_text("Go to best")
     expect(lab.button("Go to best")).to_be_in_viewport()
     lab.press("Go to best").press("See why")
     expect(lab.page.locator(".marking")).to_be_in_viewport()
-    check_access(lab)
+    assert_accessible(lab.page)
     for address in ("/lessons", "/glossary#l2"):
         lab.page.goto(address)
         assert lab.page.evaluate("document.documentElement.scrollWidth") == 390
-        check_access(lab)
+        assert_accessible(lab.page)
 
 
 def test_the_offer_and_a_bad_link(lab):
@@ -172,7 +167,7 @@ def test_a_teacher_sends_a_lesson_and_watches(visit, school, lab):
     expect(row).to_contain_text("Done")
     wall.page.get_by_label("Hide names").check()
     expect(row).to_contain_text("Student 1")
-    check_access(wall)
+    assert_accessible(wall.page)
 
     teacher.send(dataset="spiral")
     expect(lab.page.locator("[data-dataset=spiral]")).to_be_visible()

@@ -3,7 +3,7 @@
 import uuid
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from browser.access import assert_accessible
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
@@ -57,7 +57,7 @@ def test_a_file_is_previewed_reread_trained_on_and_deleted(lab):
     chooser.value.set_files({"name": "homes.csv", "mimeType": "text/csv", "buffer": HOMES.encode()})
     expect(page.locator(".cells th").nth(1)).to_contain_text("1 missing")
     expect(page.locator(".cells th").nth(2)).to_contain_text(MARKUP)
-    assert Axe().run(page).violations_count == 0
+    assert_accessible(page)
     choose(lab, "Kind of beds", "category")
     choose(lab, "Predict", "size")
     lab.press("Use this table")

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from browser.access import assert_accessible_in_both_themes
 from playwright.sync_api import expect
 
 from benchmarks.serving import Server
@@ -39,13 +39,6 @@ def export(lab, label):
 
 def link_of(lab):
     return lab.page.get_by_label("Link", exact=True).input_value().removeprefix(f"{lab.url}/")
-
-
-def assert_accessible(lab):
-    for scheme in ("dark", "light"):
-        lab.page.emulate_media(color_scheme=scheme)
-        result = Axe().run(lab.page, "dialog[open]")
-        assert result.violations_count == 0, result.generate_report()
 
 
 def test_a_playground_link_after_our_address_opens_the_exercise(lab):
@@ -83,7 +76,7 @@ def test_pasting_a_link_can_be_undone_and_bad_input_leaves_the_run(lab):
     page.get_by_label("A run file from").set_input_files(cut)
     expect(fault).to_contain_text("run file is cut short")
     assert lab.settle().state(MODEL) == before
-    assert_accessible(lab)
+    assert_accessible_in_both_themes(lab.page, "dialog[open]")
     lab.faults[:] = [fault for fault in lab.faults if "status of 4" not in fault]
 
 
@@ -98,7 +91,7 @@ def test_a_link_reproduces_the_run_with_its_controls_hidden_and_locked(visit):
     expect(page.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
     author.button("Copy link").click()
     expect(author.button("Copied")).to_be_focused()
-    assert_accessible(author)
+    assert_accessible_in_both_themes(author.page, "dialog[open]")
 
     reader = visit().open(link_of(author))
     assert reader.state(MODEL) == author.state(MODEL)
@@ -116,8 +109,8 @@ def test_an_upload_goes_with_its_link_only_when_asked_and_can_be_withdrawn(visit
     assert visit().open(link).state(MODEL) == author.state(MODEL)
 
     author.page.get_by_text("Your stored links").click()
-    author.page.once("dialog", lambda question: question.accept())
     author.page.get_by_label("Delete <b>mine</b>.csv").click()
+    author.button("Delete the link").click()
     expect(author.button("Store it and make a link")).to_be_visible()
     assert http.get(f"/api/shares/{link.removeprefix('?share=')}").status_code == 404
 
@@ -172,7 +165,7 @@ def test_the_page_its_exports_and_its_code_agree_with_rest(visit, http):
     lab.train_past(10).set("learning_rate", "0.01").train_past(lab.epoch + 10)
     choose(lab, "As code")
     body = json.loads(lab.page.get_by_label("curl").input_value().split("-d '")[1].rstrip("'"))
-    assert_accessible(lab)
+    assert_accessible_in_both_themes(lab.page, "dialog[open]")
     lab.press("Close")
     run = post_run(http, **body)
     assert len(run["changes"]) == 1

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from axe_playwright_python.sync_playwright import Axe
+from browser.access import assert_accessible
 from playwright.sync_api import expect
 
 from support.scripting import ok, rows_of
@@ -35,8 +35,7 @@ def test_a_ready_made_sweep_shows_divergence_and_opens_its_very_runs(lab, http):
     for scheme, ink in (("dark", "rgb(232, 236, 242)"), ("light", "rgb(27, 36, 48)")):
         page.emulate_media(color_scheme=scheme)
         expect(traces.first.locator(".point").first).to_have_css("fill", ink)
-        result = Axe().run(page)
-        assert result.violations_count == 0, result.generate_report()
+        assert_accessible(page)
     with page.expect_download() as saving:
         page.get_by_role("link", name="CSV").click()
     assert len(rows_of(Path(saving.value.path()).read_text())) == 150

@@ -2,7 +2,7 @@
 
 import re
 
-from axe_playwright_python.sync_playwright import Axe
+from browser.access import assert_accessible
 from playwright.sync_api import expect
 
 CROSS = "bin(latitude,10)*bin(longitude,10)"
@@ -10,11 +10,6 @@ CROSS = "bin(latitude,10)*bin(longitude,10)"
 
 def show(lab, tab):
     lab.page.get_by_role("tab", name=tab).click()
-
-
-def assert_accessible(lab):
-    results = Axe().run(lab.page)
-    assert results.violations_count == 0, results.generate_report()
 
 
 def test_a_cross_is_counted_added_opened_and_thinned_by_l1(lab):
@@ -27,7 +22,7 @@ def test_a_cross_is_counted_added_opened_and_thinned_by_l1(lab):
         page.get_by_label(f"Bins of {name}").fill("10")
     expect(page.locator(".outcome")).to_contain_text(f"{CROSS}100 slots, ")
     filled = int(re.search(r"(\d+) filled", page.locator(".outcome").inner_text())[1])
-    assert_accessible(lab)
+    assert_accessible(lab.page)
     assert lab.press("Add feature").state("state.start.features") == ["sqft", CROSS]
     assert lab.state("state.scene.empty.cells.length") == 100 - filled
 
@@ -41,7 +36,7 @@ def test_a_cross_is_counted_added_opened_and_thinned_by_l1(lab):
     assert lab.state("state.playing")
     show(lab.press("Pause"), "Errors")
     expect(page.locator(".pairs")).to_have_accessible_name(re.compile("Predicted price up.*R²"))
-    assert_accessible(lab)
+    assert_accessible(lab.page)
 
 
 def test_axes_held_values_and_the_target_can_be_chosen(visit):
@@ -62,7 +57,7 @@ def test_axes_held_values_and_the_target_can_be_chosen(visit):
     )
     assert cells == lab.state("state.scene.rows.validation")
     assert right / cells == lab.state("state.report.validation.accuracy")
-    assert_accessible(lab.press("Columns"))
+    assert_accessible(lab.press("Columns").page)
 
     page.get_by_label("Predict", exact=True).select_option("flipper_length")
     expect(page.locator(".pairs")).to_have_accessible_name(re.compile("Predicted flipper_length"))
@@ -78,4 +73,4 @@ def test_the_board_shows_the_line_that_wins(lab):
         page.locator(f"[data-cell={cell}]").click()
     expect(page.locator("#board-verdict")).to_have_text("Predicted winner: O")
     expect(page.locator("#board-drivers tr").first).to_contain_text("b1 × b2 × b3O O O")
-    assert_accessible(lab)
+    assert_accessible(lab.page)

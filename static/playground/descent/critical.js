@@ -1,9 +1,9 @@
 // For linear regression, marks the learning rate above which full-batch descent diverges.
 import { byId, h, setText } from "../../lib/dom.js";
 import { brief } from "../../lib/format.js";
+import { follow } from "../follow.js";
 import { state } from "../store.js";
 import { stopsOf } from "../views/settings.js";
-import { follow } from "./follow.js";
 
 const zone = h("i", { class: "past-critical", hidden: true });
 const label = h("small", { class: "critical", id: "critical-rate", hidden: true, "data-control": "critical-rate" });

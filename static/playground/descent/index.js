@@ -1,9 +1,9 @@
 // The descent views. Each is fetched when it is first needed.
 import { byId, h } from "../../lib/dom.js";
+import { follow } from "../follow.js";
 import { listen, state, watch } from "../store.js";
 import { addTab, showTab } from "../tabs.js";
 import { choose } from "./choices.js";
-import { follow } from "./follow.js";
 
 addTab("model", { id: "surface", label: "Loss surface", mount: async (view) => (await import("./surface.js")).mount(view) });
 addTab("model", { id: "one-step", label: "One step", mount: async (view) => (await import("./step.js")).mount(view) });

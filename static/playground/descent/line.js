@@ -1,14 +1,14 @@
 // Fit a line by hand: y = wx + b on the map, with its residuals, its handles and the least-squares line.
-import { rule, write } from "../../lib/canvas.js";
+import { clipTo, rule, write } from "../../lib/canvas.js";
 import { colour } from "../../lib/colours.js";
 import { byId, h, pointerIn, setText } from "../../lib/dom.js";
 import { brief, loss, pretty } from "../../lib/format.js";
+import { follow } from "../follow.js";
 import { overlays, plot, redrawMap } from "../map/map.js";
 import { allowed } from "../restrictions.js";
 import { openRun, restart, runOnShow } from "../run.js";
-import { boot, state, tell, watch } from "../store.js";
+import { boot, state, watch } from "../store.js";
 import { choices, choose, onChoice } from "./choices.js";
-import { follow } from "./follow.js";
 import { setByHand } from "./hand.js";
 
 /** @import { Pen } from "../../lib/canvas.js" */
@@ -35,7 +35,6 @@ function fitOnShow() {
 function moveTo({ w, b }) {
   if (!line || !allowed("weights")) return;
   const { origin, basis } = line;
-  tell("line-moved", { w, b });
   return setByHand({ ...origin.map((start, at) => start + w * basis[0][at] + b * basis[1][at]) });
 }
 
@@ -165,9 +164,7 @@ function drawLine(pen, plot) {
   const { at, target, training } = scene.points;
   placeGrips(plot, fit);
   pen.save();
-  pen.beginPath();
-  pen.rect(box.left, box.top, box.width, box.height);
-  pen.clip();
+  clipTo(pen, box);
   // Beneath the line itself. The more misses there are, the fainter each is.
   pen.globalCompositeOperation = "destination-over";
   const misses = [new Path2D(), new Path2D()];

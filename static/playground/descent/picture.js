@@ -1,6 +1,6 @@
 // A loss surface as a picture. Plotly draws the ground; what moves over it is drawn on a canvas, which is far quicker.
-import { Layer, rule, scale } from "../../lib/canvas.js";
-import { colour } from "../../lib/colours.js";
+import { Layer, clipTo, rule, scale } from "../../lib/canvas.js";
+import { blend, colour } from "../../lib/colours.js";
 import { h, pointerIn, tooltip } from "../../lib/dom.js";
 import { brief, loss } from "../../lib/format.js";
 import { PLOTLY_CONFIG, loadPlotly, plain, plotlyTemplate } from "../../lib/plotly.js";
@@ -30,10 +30,7 @@ function shades(grid) {
 }
 
 /** Opaque, since Plotly lays each ring over the last. @param {number} strength */
-function wash(strength) {
-  const channel = (/** @type {string} */ hex, /** @type {number} */ at) => parseInt(hex.slice(at, at + 2), 16);
-  return `rgb(${[1, 3, 5].map((at) => Math.round(strength * channel(colour.action, at) + (1 - strength) * channel(colour.card, at)))})`;
-}
+const wash = (strength) => `rgb(${blend(colour.card, colour.action, strength)})`;
 
 /** @param {Figure["ground"]} ground */
 function rangesOf({ x, y, loss }) {
@@ -132,9 +129,7 @@ export class Picture {
     if (!axes) return;
     const { left, top, width, height } = axes.box;
     pen.save();
-    pen.beginPath();
-    pen.rect(left, top, width, height);
-    pen.clip();
+    clipTo(pen, axes.box);
     this.figure?.paint(pen, axes);
     if (cursor) {
       const [x, y] = [left + cursor[0] * width, top + (1 - cursor[1]) * height];

@@ -2,14 +2,14 @@
 import { colour } from "../../lib/colours.js";
 import { fill, h, setText } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
+import { follow } from "../follow.js";
 import { placeOf } from "../map/drawing.js";
 import { overlays, redrawMap } from "../map/map.js";
 import { allowed } from "../restrictions.js";
 import { pause, step as takeStep } from "../run.js";
-import { state, tell, watch } from "../store.js";
+import { state, watch } from "../store.js";
 import { choices, choose, onChoice } from "./choices.js";
 import { exists, parameterMenu, showParameter } from "./controls.js";
-import { follow } from "./follow.js";
 import { drawStep, listedOf } from "./step-diagram.js";
 import { STAGES } from "./step-words.js";
 
@@ -25,7 +25,6 @@ const request = () => ({ example: choices.example, parameter: exists(choices.par
 function goTo(stage) {
   if (state.playing) void pause();
   choose({ stage });
-  tell("step-stage", { stage, request: request() });
 }
 
 /** Past the last stage, the step is taken for real. @param {number} direction */
@@ -34,7 +33,6 @@ async function move(direction) {
   if (next < ORDER.length) return goTo(ORDER[Math.max(0, next)]);
   if (!allowed("step")) return;
   await takeStep("batch");
-  tell("step-taken");
   goTo(ORDER[0]);
 }
 
@@ -110,13 +108,14 @@ export function mount(view) {
     fill(words, message);
     redrawMap();
   };
-  follow("one-step", {
+  const refresh = follow("one-step", {
     about: () => (state.tabs.model === "one-step" && state.scene ? { ...request(), listed: listedOf(state.scene) } : null),
     moment: () => [state.frame?.epoch, state.frame?.batch, state.changes, state.current, state.scene],
-    refuse: blank,
+    refuse: ({ message }) => blank(message),
     show(step, question) {
       if (step && state.scene) latest = { step, scene: state.scene };
       return step ? draw() : (!question || latest?.scene !== state.scene) && blank("");
     },
   });
+  onChoice(refresh);
 }

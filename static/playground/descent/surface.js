@@ -1,10 +1,10 @@
 // The Loss surface tab: its toolbar, and which of the surface, the curve, a race or a landscape it shows.
 import { fill, h, setText } from "../../lib/dom.js";
 import { loadPlotly } from "../../lib/plotly.js";
-import { state, tell, update, watch } from "../store.js";
+import { follow, momentOnShow } from "../follow.js";
+import { state, update, watch } from "../store.js";
 import { choices, choose, onChoice } from "./choices.js";
 import { exists, menu, optionsOf, parameterMenu, showParameter } from "./controls.js";
-import { follow } from "./follow.js";
 import { curveFigure, fetchSurface, surfaceFigure } from "./ground.js";
 import { Playback } from "./marks.js";
 import { Picture } from "./picture.js";
@@ -126,24 +126,25 @@ function draw() {
 }
 
 /** @param {string} topic @param {() => object} about @param {Partial<Parameters<typeof follow>[1]>} options
- * @param {(answer: any, question: any) => void} [arrived] */
+ * @param {(question: any) => void} [arrived] */
 function offer(topic, about, options, arrived) {
-  follow(topic, {
+  const refresh = follow(topic, {
     ...options,
     slow: true,
     about: () => (mode() === topic ? about() : null),
-    refuse: (message) => {
+    refuse: ({ message }) => {
       latest = null;
       return present({ caption: message });
     },
     show(answer, question) {
-      if (answer) arrived?.(answer, question);
+      if (answer) arrived?.(question);
       if (answer || latest?.topic === topic) latest = answer && { answer, question, topic };
       if (answer) return draw();
       if (!mode()) return present({ caption: "" });
       if (question) lingering ??= setTimeout(present, LINGER_MS, { caption: "Working it out…" });
     },
   });
+  onChoice(refresh);
 }
 
 /** @param {HTMLElement} view */
@@ -153,19 +154,15 @@ export function mount(view) {
   key.hidden = true;
   const rest = () => (planeOnShow === "line" && choices.view !== "3d" ? 90 : 500);
   // Pausing is part of the moment, as it brings a finer grid.
-  const moment = () => [state.frame?.epoch, state.frame?.batch, state.frame?.status, state.changes, state.current, state.playing];
+  const moment = () => [...momentOnShow(), state.playing];
   offer("surface", () => ({ ...planeWanted(), cloud: choices.cloud }), { fetch: fetchSurface, rest, moment });
   offer("curve", () => ({ parameter: parameter() }), { rest: () => 150 });
-  offer("race", () => ({ ...choices.race, ...planeWanted() }), { moment: () => [state.changes, state.current] }, (race, request) => {
-    playback.start();
-    tell("race-run", { request, race });
-  });
+  offer("race", () => ({ ...choices.race, ...planeWanted() }), { moment: () => [state.changes, state.current] }, () => playback.start());
   const descent = () => ({ landscape: choices.landscape, starts: choices.starts, optimizer: state.settings.optimizer, learning_rate: state.settings.learning_rate });
-  offer("practice", descent, { moment: () => [0] }, (practice, request) => {
+  offer("practice", descent, { moment: () => [0] }, (request) => {
     const added = JSON.stringify({ ...request, starts: request.starts.slice(0, -1) }) === JSON.stringify(watched);
     [settled, watched] = [added ? request.starts.length - 1 : 0, request];
     playback.start();
-    if (request.starts.length) tell("starts-dropped", { request, practice });
   });
   onChoice(draw);
   watch(["scene", "tabs", "theme", "locked", "hidden"], draw);

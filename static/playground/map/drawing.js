@@ -1,5 +1,5 @@
 // How a scene and a frame are drawn as a map: its axes, its points, and the prediction as colour or as a curve.
-import { rule, scale, ticks, write } from "../../lib/canvas.js";
+import { clipTo, rule, scale, ticks, write } from "../../lib/canvas.js";
 import { classColour, colour, signedColour } from "../../lib/colours.js";
 import { amount, pretty } from "../../lib/format.js";
 import { paintClasses, paintSigned } from "../../lib/pixels.js";
@@ -148,9 +148,7 @@ export function curvesOf({ map, colours }, { values, outputs, columns }) {
 /** @param {Pen} pen @param {Plot} plot @param {{values: number[], tint: string}[]} curves */
 export function drawCurves(pen, { box, y }, curves, width = 2.5) {
   pen.save();
-  pen.beginPath();
-  pen.rect(box.left, box.top, box.width, box.height);
-  pen.clip();
+  clipTo(pen, box);
   for (const { values, tint } of curves) {
     pen.beginPath();
     values.forEach((value, at) => pen.lineTo(box.left + ((at + 0.5) * box.width) / values.length, y(value)));

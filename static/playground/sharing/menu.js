@@ -1,6 +1,6 @@
 // The Export menu.
 import { byId, fill, h } from "../../lib/dom.js";
-import { notify } from "../../lib/overlays.js";
+import { menuItem, notify } from "../../lib/overlays.js";
 import { addressOf } from "../address.js";
 import { runOnShow, trimmed } from "../run.js";
 import { ask } from "../socket.js";
@@ -40,8 +40,6 @@ function sweepAddress() {
 
 /** @param {HTMLElement} menu */
 export function fillMenu(menu) {
-  const item = (/** @type {string} */ label, /** @type {string} */ about, /** @type {() => unknown} */ onclick) =>
-    h("button", { class: "item", onclick }, label, h("small", {}, about));
   const pictureOf = (/** @type {"map" | "loss" | "network"} */ view, /** @type {string} */ label, /** @type {string} */ id) =>
     !byId(id).closest(".withheld") && h("button", { class: "item", onclick: () => savePicture(view) }, label);
   fill(
@@ -49,13 +47,13 @@ export function fillMenu(menu) {
     h("h3", {}, "Picture, as PNG"),
     h("div", { class: "side-by-side" }, pictureOf("map", "Map", "map"), pictureOf("loss", "Loss chart", "chart"), pictureOf("network", "Network", "diagram")),
     h("h3", {}, "File"),
-    item("Report", "One HTML page that opens offline, to hand in.", () => saveFile("report", "html")),
-    item("Loss history", "CSV of both curves, epoch by epoch.", () => saveFile("history", "csv")),
-    item("Data", "CSV of the training and validation rows.", () => saveFile("data", "csv")),
-    item("Run file", "JSON that opens here again, just as it is now.", () => saveFile("run", "json")),
+    menuItem("Report", "One HTML page that opens offline, to hand in.", () => saveFile("report", "html")),
+    menuItem("Loss history", "CSV of both curves, epoch by epoch.", () => saveFile("history", "csv")),
+    menuItem("Data", "CSV of the training and validation rows.", () => saveFile("data", "csv")),
+    menuItem("Run file", "JSON that opens here again, just as it is now.", () => saveFile("run", "json")),
     h("h3", {}, "Go further"),
-    item("As code…", "The same run with curl, the command line or Python.", async () => (await import("./code.js")).showCode()),
+    menuItem("As code…", "The same run with curl, the command line or Python.", async () => (await import("./code.js")).showCode()),
     h("a", { class: "item button", href: sweepAddress() }, "Sweep this run", h("small", {}, "Vary a setting over many seeds.")),
-    item("Open a link or a run file…", "TensorFlow Playground links too.", async () => (await import("./opening.js")).offerToOpen()),
+    menuItem("Open a link or a run file…", "TensorFlow Playground links too.", async () => (await import("./opening.js")).offerToOpen()),
   );
 }

@@ -2,7 +2,7 @@
 import { Refusal, request } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
-import { openDialog } from "../../lib/overlays.js";
+import { confirmed, openDialog } from "../../lib/overlays.js";
 import { addressOf } from "../address.js";
 import { pause, runOnShow } from "../run.js";
 import { boot, state } from "../store.js";
@@ -64,7 +64,7 @@ async function listStored(place, onDelete) {
     const name = `${boot.datasets[title]?.title ?? title}, ${new Date(created_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`;
     const remove = h("button", { class: "quiet danger", "aria-label": `Delete ${name}` }, "Delete");
     remove.onclick = async () => {
-      if (!confirm(`Delete the link to ${name}? It will stop working for everyone who has it.`)) return;
+      if (!(await confirmed("Delete this link?", `The link to ${name} will stop working for everyone who has it.`, "Delete the link"))) return;
       await request(`api/shares/${id}`, { method: "DELETE" });
       onDelete(id);
       await listStored(place, onDelete);

@@ -1,10 +1,9 @@
 // A student's bar: their class, what the teacher has locked or paused, the challenge, and their earlier work.
 import { boardTable, rulesInWords } from "../../class/board.js";
-import { confirmed } from "../../class/forms.js";
 import { request } from "../../lib/api.js";
 import { byId, fill, h, setText } from "../../lib/dom.js";
 import { count, loss } from "../../lib/format.js";
-import { notify, openDialog } from "../../lib/overlays.js";
+import { confirmed, menuItem, notify, openDialog } from "../../lib/overlays.js";
 import { recall, remember } from "../../lib/storage.js";
 import { restrict } from "../restrictions.js";
 import { openRun, pause, runOnShow, trimmed } from "../run.js";
@@ -32,13 +31,11 @@ const status = h("span", { class: "class-status", role: "status" });
 const fault = h("span", { class: "fault" });
 const enterButton = h("button", { class: "primary", onclick: enter, title: "The server trains this run again, up to this epoch, and ranks it by validation loss" }, "Enter this run");
 const boardButton = h("button", { onclick: openBoard }, "Board");
-const item = (/** @type {string} */ label, /** @type {string} */ note, /** @type {() => unknown} */ onclick) =>
-  h("button", { class: "item", onclick }, label, h("small", {}, note));
 const menu = h(
   "div",
   { popover: true, class: "menu", id: "class-menu" },
-  item("My earlier work", "Runs that were put aside, and the teacher's set-up.", openKept),
-  item("Leave the class", "Sign this browser out.", leave),
+  menuItem("My earlier work", "Runs that were put aside, and the teacher's set-up.", openKept),
+  menuItem("Leave the class", "Sign this browser out.", leave),
 );
 const bar = h("section", { class: "banner class-bar", id: "class-bar", "aria-label": "Class" }, who, menu, status, h("span", { class: "tools" }, fault, enterButton, boardButton));
 byId("banners").append(bar);
@@ -138,7 +135,7 @@ async function openKept() {
   const { kept, setup } = await request("api/me/class");
   const choice = (/** @type {Work} */ work, /** @type {string} */ label) => {
     const shown = Object.entries(trimmed(work.spec)).filter(([name]) => name !== "features" || work.spec.features.length < 6);
-    return item(label, inWords(Object.fromEntries(shown)) || "The default settings", () => (dialog.close(), openRun(work)));
+    return menuItem(label, inWords(Object.fromEntries(shown)) || "The default settings", () => (dialog.close(), openRun(work)));
   };
   const list = h("div", {});
   fill(

@@ -1,7 +1,7 @@
 // The teacher's bar on their own playground: send this run to the class, pause them, or let them follow.
 import { request } from "../../lib/api.js";
 import { byId, h, setText } from "../../lib/dom.js";
-import { notify } from "../../lib/overlays.js";
+import { menuItem, notify } from "../../lib/overlays.js";
 import { openRun, runOnShow, trimmed } from "../run.js";
 import { boot, state, watch } from "../store.js";
 
@@ -34,7 +34,7 @@ const sending = h(
   h("button", { onclick: sendSettings, title: "Open these settings, untrained, on every student's page" }, "Send this set-up"),
   h("button", { class: "opens", popovertarget: "send-menu", "aria-label": "More ways to send" }),
   h("div", { popover: true, class: "menu", id: "send-menu" },
-    h("button", { class: "item", onclick: () => send(runOnShow()) }, "Send this moment", h("small", {}, "The run as it is at this epoch, already trained."))),
+    menuItem("Send this moment", "The run as it is at this epoch, already trained.", () => send(runOnShow()))),
 );
 const bar = h("section", { class: "banner class-bar", id: "class-bar", "aria-label": "Class" }, title, status, h("div", { class: "tools" }, sending, follow, pauseAll, wall));
 byId("banners").append(bar);

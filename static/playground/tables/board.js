@@ -1,11 +1,12 @@
 // A tic-tac-toe board to click, with the live prediction and the features that drive it.
 import { fill, h, setText } from "../../lib/dom.js";
 import { percent } from "../../lib/format.js";
+import { followInTab } from "../follow.js";
 import { allowed } from "../restrictions.js";
 import { change } from "../run.js";
-import { state, tell, watch } from "../store.js";
+import { state, watch } from "../store.js";
 import { className } from "../wording.js";
-import { follow, signed, signedBar } from "./parts.js";
+import { signed, signedBar } from "./controls.js";
 import { tableScene } from "./scene.js";
 
 /** @import { Scene } from "../types.js" */
@@ -17,13 +18,12 @@ const DRIVERS_SHOWN = 5;
 
 /** @type {Record<string, string>} */
 let marks = { ...Object.fromEntries(CELLS.map((cell) => [cell, "empty"])), a1: "X", b2: "X", c3: "X", b1: "O", c2: "O" };
-let reload = () => {};
+let refresh = async () => {};
 
 /** @param {Record<string, string>} given "X" or "O" by cell, such as a1. Other cells are empty. */
-export function setBoard(given) {
-  marks = Object.fromEntries(CELLS.map((cell) => [cell, MARKS.includes(given[cell]) ? given[cell] : "empty"]));
-  reload();
-  tell("board-changed", marks);
+function setBoard(given) {
+  marks = Object.fromEntries(CELLS.map((cell) => [cell, given[cell] ?? "empty"]));
+  return refresh();
 }
 
 function missingLines() {
@@ -89,9 +89,5 @@ export function mount(view) {
 
   show(null);
   watch(["settings"], () => (lines.hidden = !missingLines().length));
-  const refresh = follow("board", "drivers", () => (tableScene()?.lines ? { row: marks } : null), show);
-  reload = () => {
-    show(null);
-    refresh();
-  };
+  refresh = followInTab("board", "drivers", () => (tableScene()?.lines ? { row: marks } : null), show);
 }

@@ -1,33 +1,31 @@
 // The cross builder: pick columns and bins, see the slots that they make, and add the formula.
 import { Refusal } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
-import { count } from "../../lib/format.js";
+import { count, counted } from "../../lib/format.js";
 import { openDialog } from "../../lib/overlays.js";
 import { placeFeature } from "../network/features.js";
 import { ask } from "../socket.js";
-import { tell } from "../store.js";
-import { counted, select } from "./parts.js";
+import { select } from "./controls.js";
 import { isTable, tableScene } from "./scene.js";
 
 /** @import { Scene } from "../types.js" */
 /** @import { TableScene } from "./types.js" */
-/** @typedef {{column: string, bins?: number, quantile?: boolean}} Factor */
 
 /** @type {[string, string][]} */
 const CUTS = [["width", "equal widths"], ["quantile", "equal counts"], ["none", "as a number"]];
 
 /** One column's line. `factor` gives its part of the formula, if it is ticked.
- * @param {TableScene["columns"][number]} column @param {Factor | undefined} given @param {() => void} changed */
-function columnRow({ name, formula = name, kind }, given, changed) {
-  const tick = h("input", { type: "checkbox", checked: Boolean(given), onchange: changed });
+ * @param {TableScene["columns"][number]} column @param {() => void} changed */
+function columnRow({ name, formula = name, kind }, changed) {
+  const tick = h("input", { type: "checkbox", onchange: changed });
   const touch = () => {
     tick.checked = true;
     bins.hidden = word.hidden = cut.value === "none";
     changed();
   };
-  const first = given?.quantile ? "quantile" : (given ? given.bins : isTable()) ? "width" : "none";
+  const first = isTable() ? "width" : "none";
   const hidden = first === "none";
-  const bins = h("input", { type: "number", min: 1, value: given?.bins ?? 10, hidden, "aria-label": `Bins of ${name}`, oninput: touch });
+  const bins = h("input", { type: "number", min: 1, value: 10, hidden, "aria-label": `Bins of ${name}`, oninput: touch });
   const word = h("small", { hidden }, "bins of");
   const cut = select({ "aria-label": `How to use ${name}` }, CUTS, first, touch);
   const controls = kind === "number" ? [bins, word, cut] : [h("small", {}, "a slot for each category")];
@@ -54,12 +52,11 @@ function account({ one_hot: oneHot, slots, filled, lone, strays }, rows) {
   ];
 }
 
-/** @param {Factor[]} factors Those to start with. */
-export function openBuilder(factors) {
+export function openBuilder() {
   const scene = tableScene();
   if (!scene) return;
   const columns = scene.columns.filter(({ name }) => name !== scene.target.name).sort((a, b) => +b.usable - +a.usable);
-  const rows = columns.map((column) => columnRow(column, factors.find((factor) => factor.column === column.name), preview));
+  const rows = columns.map((column) => columnRow(column, preview));
   const formula = () => rows.flatMap(({ factor }) => factor()).join("*");
   const [written, outcome] = [h("code"), h("div", { role: "status" })];
   const buttons = [
@@ -96,7 +93,6 @@ export function openBuilder(factors) {
     try {
       await placeFeature(formula(), place);
       dialog.close();
-      tell("cross-added", formula());
     } catch (error) {
       refuse(error);
     }

@@ -3,7 +3,7 @@ import { byId, fill, h } from "../../lib/dom.js";
 import { restart, setView } from "../run.js";
 import { boot, state, watch } from "../store.js";
 import { showTab } from "../tabs.js";
-import { named, select } from "./parts.js";
+import { named, select } from "./controls.js";
 import { isTable, tableScene } from "./scene.js";
 
 const about = "Choose what to predict, the map's axes, and where other columns are held";

@@ -2,7 +2,7 @@
 import { rule } from "../../lib/canvas.js";
 import { classColour, colour, signedColour } from "../../lib/colours.js";
 import { all, byId, fill, h, pointerIn, setSlider, setText } from "../../lib/dom.js";
-import { amount, count } from "../../lib/format.js";
+import { amount, count, counted } from "../../lib/format.js";
 import { notify } from "../../lib/overlays.js";
 import { drawMarker, placeOf } from "../map/drawing.js";
 import { overlays, plot, redrawMap } from "../map/map.js";
@@ -10,7 +10,7 @@ import { allowed } from "../restrictions.js";
 import { boot, listen, state, watch } from "../store.js";
 import { showTab } from "../tabs.js";
 import { firstPoints } from "./own-data.js";
-import { counted, precisely, select } from "./parts.js";
+import { precisely, select } from "./controls.js";
 import { canDrawOn } from "./scene.js";
 import { canUndo, confirmed, edit, setStroking, sketch, undo } from "./sketch.js";
 

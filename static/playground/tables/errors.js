@@ -2,11 +2,12 @@
 import { Layer, rule, write } from "../../lib/canvas.js";
 import { colour } from "../../lib/colours.js";
 import { fill, h } from "../../lib/dom.js";
-import { count } from "../../lib/format.js";
+import { count, counted } from "../../lib/format.js";
+import { followInTab } from "../follow.js";
 import { drawFrame, drawMarker, plotOf } from "../map/drawing.js";
 import { state, watch } from "../store.js";
 import { className, scoreInWords } from "../wording.js";
-import { counted, follow, select } from "./parts.js";
+import { select } from "./controls.js";
 
 /** @import { Scene } from "../types.js" */
 /** @typedef {Record<"training" | "validation", {actual: number[], predicted: (number | null)[]}>} Pairs */
@@ -87,7 +88,7 @@ export function mount(view) {
   }
 
   watch(["theme"], draw);
-  follow("errors", "errors", () => ({}), (fresh) => {
+  followInTab("errors", "errors", () => ({}), (fresh) => {
     answer = fresh;
     draw();
   });

@@ -19,9 +19,7 @@ listen("open-feature", async (feature) => {
   showTab("model", "slots");
   byId("tab-slots").focus(); // The link that was pressed is about to be hidden.
 });
-listen("build-cross", async (factors) => (await import("./builder.js")).openBuilder(factors ?? []));
-listen("set-board", async (marks) => (await import("./board.js")).setBoard(marks ?? {}));
-listen("draw", async (on) => (await import("./draw.js")).setDrawing(on !== false));
+listen("draw", async () => (await import("./draw.js")).setDrawing(true));
 
 // A map of two cells says little about tic-tac-toe, so that table opens on its board.
 let hadBoard = false;
@@ -31,10 +29,10 @@ listen("frame", () => {
 });
 
 const cross = { "data-control": "cross-builder", title: "Combine columns into one feature, and see its slots before adding it" };
-byId("feature-tools").append(h("button", { ...cross, onclick: () => tell("build-cross") }, "Build a cross"));
+byId("feature-tools").append(h("button", { ...cross, onclick: async () => (await import("./builder.js")).openBuilder() }, "Build a cross"));
 
 const draw = { id: "draw", class: "quiet", "data-control": "draw", title: "Paint and erase points on the map, while training goes on" };
-byId("map-tools").append(h("button", { ...draw, hidden: true, onclick: () => tell("draw", true) }, "Draw points"));
+byId("map-tools").append(h("button", { ...draw, hidden: true, onclick: () => tell("draw") }, "Draw points"));
 
 watch(["scene"], () => {
   byId("draw").hidden = !canDrawOn(state.scene);

@@ -1,5 +1,6 @@
 // The ways to bring data: the More menu's entries, a file dropped anywhere, and a table pasted anywhere.
 import { byId, fill, h } from "../../lib/dom.js";
+import { menuItem } from "../../lib/overlays.js";
 import { allowed } from "../restrictions.js";
 import { chooseDataset } from "../run.js";
 import { tell } from "../store.js";
@@ -13,7 +14,7 @@ export const firstPoints = (task) => [
 /** @param {string} task */
 async function startBlank(task) {
   await chooseDataset("blank", { task, drawn: firstPoints(task) });
-  tell("draw", true);
+  tell("draw");
 }
 
 /** @param {File | string} table */
@@ -29,16 +30,14 @@ picker.onchange = () => {
 document.body.append(picker);
 export const pickFile = () => picker.click();
 
-/** @param {string} control @param {string} label @param {string} about @param {() => unknown} onclick */
-const item = (control, label, about, onclick) => h("button", { class: "item", "data-control": control, onclick }, label, h("small", {}, about));
 fill(
   byId("own-data"),
   h("h3", {}, "Your own"),
-  item("upload", "Upload a file…", "CSV, text or a workbook. Or drop it anywhere.", pickFile),
-  item("upload", "Paste a table…", "Cells copied from a spreadsheet.", async () => (await import("./uploads.js")).openPaste()),
-  item("upload", "Your uploads…", "Open one again, or delete it.", async () => (await import("./uploads.js")).openUploads()),
-  item("draw", "Draw classes", "Paint labelled points on a blank map.", () => startBlank("classification")),
-  item("draw", "Draw values", "Paint high and low points, for regression.", () => startBlank("regression")),
+  menuItem("Upload a file…", "CSV, text or a workbook. Or drop it anywhere.", pickFile, "upload"),
+  menuItem("Paste a table…", "Cells copied from a spreadsheet.", async () => (await import("./uploads.js")).openPaste(), "upload"),
+  menuItem("Your uploads…", "Open one again, or delete it.", async () => (await import("./uploads.js")).openUploads(), "upload"),
+  menuItem("Draw classes", "Paint labelled points on a blank map.", () => startBlank("classification"), "draw"),
+  menuItem("Draw values", "Paint high and low points, for regression.", () => startBlank("regression"), "draw"),
 );
 
 const mayUpload = () => allowed("dataset") && allowed("upload");

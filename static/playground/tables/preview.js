@@ -1,11 +1,11 @@
 // An upload as it was read, with the means to read it another way. Each reading is a draft until it is used.
 import { Refusal, request } from "../../lib/api.js";
 import { all, fill, h } from "../../lib/dom.js";
-import { count } from "../../lib/format.js";
+import { count, counted } from "../../lib/format.js";
 import { openDialog } from "../../lib/overlays.js";
 import { boot } from "../store.js";
 import { pickFile } from "./own-data.js";
-import { counted, named, select } from "./parts.js";
+import { named, select } from "./controls.js";
 import { showRefusal, trainOn } from "./uploads.js";
 
 /** @import { Upload } from "./types.js" */

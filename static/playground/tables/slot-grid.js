@@ -2,9 +2,10 @@
 import { Layer, write } from "../../lib/canvas.js";
 import { colour, signedColour } from "../../lib/colours.js";
 import { pointerIn, tooltip } from "../../lib/dom.js";
+import { counted } from "../../lib/format.js";
 import { hatch } from "../map/drawing.js";
 import { watch } from "../store.js";
-import { counted, precisely, signed } from "./parts.js";
+import { precisely, signed } from "./controls.js";
 
 /** @import { Box, Pen } from "../../lib/canvas.js" */
 /** @import { Choice, SlotGrid, Slots } from "./types.js" */

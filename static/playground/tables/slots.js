@@ -1,9 +1,10 @@
 // Inside a one-hot feature: its weights as a grid and as a ranked list, live while it trains.
 import { fill, h } from "../../lib/dom.js";
-import { count, pretty } from "../../lib/format.js";
+import { count, counted, pretty } from "../../lib/format.js";
+import { followInTab } from "../follow.js";
 import { unitName } from "../network/weights.js";
 import { state, watch } from "../store.js";
-import { counted, follow, select, signed, signedBar } from "./parts.js";
+import { select, signed, signedBar } from "./controls.js";
 import { choiceName, slotGrid } from "./slot-grid.js";
 
 /** @import { Scene } from "../types.js" */
@@ -86,9 +87,8 @@ export function mount(view) {
   }
 
   watch(["scene"], showPickers);
-  const refresh = follow("slots", "slots", () => (chosen() ? { formula: chosen(), unit } : null), show);
+  const refresh = followInTab("slots", "slots", () => (chosen() ? { formula: chosen(), unit } : null), show);
   reload = () => {
-    show(null);
     showPickers();
     refresh();
   };

@@ -1,12 +1,12 @@
 // Pasting a table, listing one's own uploads, and starting a run on one.
 import { Refusal, request } from "../../lib/api.js";
 import { all, fill, h } from "../../lib/dom.js";
+import { counted } from "../../lib/format.js";
 import { openDialog } from "../../lib/overlays.js";
 import { allowed } from "../restrictions.js";
 import { chooseDataset } from "../run.js";
 import { state } from "../store.js";
 import { bring, pickFile } from "./own-data.js";
-import { counted } from "./parts.js";
 
 /** @import { Upload } from "./types.js" */
 

@@ -22,7 +22,7 @@ function keep(pins) {
   remember("pins", pins);
 }
 
-export function pinRun() {
+function pinRun() {
   const { report, frame, losses, pins } = state;
   const letter = LETTERS.find((letter) => !pins.some((pin) => pin.letter === letter));
   if (!report || !frame) return;

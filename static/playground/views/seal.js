@@ -1,7 +1,7 @@
 // The sealed test set: asking to see it, and what to make of the answer.
 import { byId, h, setText } from "../../lib/dom.js";
 import { count, loss } from "../../lib/format.js";
-import { openDialog } from "../../lib/overlays.js";
+import { confirmed, openDialog } from "../../lib/overlays.js";
 import { pause } from "../run.js";
 import { ask } from "../socket.js";
 import { state, tell, watch } from "../store.js";
@@ -15,7 +15,7 @@ let last = null;
 
 /** A test figure belongs to one model. Once that moves on, the figure is sealed again. */
 const modelOnShow = () => JSON.stringify([state.asked, state.changes, state.frame?.epoch, state.frame?.batch]);
-export const revealedNow = () => (last && last.model === modelOnShow() ? last.result : null);
+const revealedNow = () => (last && last.model === modelOnShow() ? last.result : null);
 
 /** @param {Revealed} result */
 function showResult(result) {
@@ -44,20 +44,12 @@ async function reveal() {
   tell("revealed", result);
 }
 
-function offer() {
+async function offer() {
   const known = revealedNow();
   if (known) return showResult(known);
-  const confirm = () => {
-    dialog.close();
-    return reveal();
-  };
-  const dialog = openDialog(
-    "Break the seal?",
-    {},
-    h("p", {}, `${count(state.scene?.rows.test ?? 0)} test rows have been kept from the model, and from you. `,
-      "They give an honest score just once: any choice that you make after seeing it is tuned to them. Each look is counted."),
-    h("footer", {}, h("button", { onclick: () => dialog.close() }, "Keep tuning"), h("button", { class: "primary", onclick: confirm }, "Reveal")),
-  );
+  const kept = `${count(state.scene?.rows.test ?? 0)} test rows have been kept from the model, and from you.`;
+  const cost = "They give an honest score just once: any choice that you make after seeing it is tuned to them. Each look is counted.";
+  if (await confirmed("Break the seal?", `${kept} ${cost}`, "Reveal", "Keep tuning")) await reveal();
 }
 
 function show() {
