@@ -27,6 +27,7 @@ def create_app(settings: Settings) -> FastAPI:
         app.state.services = Services(settings)
         sys.setswitchinterval(0.0005)  # A thread that wants the interpreter gets it within a frame's slack.
         gc.freeze()  # Or each full collection would stop everyone's frames to walk the libraries' objects.
+        gc.set_threshold(10_000, 2, 2)  # Frames come and go by the thousand, and leave no cycles to collect.
         yield
         await app.state.services.close()
 

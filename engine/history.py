@@ -43,11 +43,8 @@ class History:
         twin.points, twin.last = self.points, self.last
         return twin
 
-    def record(self, first_epoch: int, losses: Floats, scale: float = 1.0) -> None:
+    def record(self, first_epoch: int, rows: Floats) -> None:
         """Add consecutive epochs, in place of any from `first_epoch` on."""
-        rows = np.empty((len(losses), 3))
-        rows[:, 0] = np.arange(first_epoch, first_epoch + len(losses), 1.0)
-        rows[:, 1:] = losses if scale == 1 else losses * scale
         self.last = rows[-1:].copy()
         earlier, new = self.before(first_epoch), kept(rows, first_epoch)
         size = len(earlier) + len(new)
@@ -57,7 +54,7 @@ class History:
         self.points = self._filled = self._room[:size]
 
     def before(self, epoch: int) -> Floats:
-        if len(self.points) and self.points[-1, 0] < epoch:
+        if len(self.points) and self.points.item(-1, 0) < epoch:
             return self.points
         return self.points[: self.points[:, 0].searchsorted(epoch)]
 

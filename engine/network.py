@@ -8,16 +8,18 @@ from descent_lab.engine.activations import ACTIVATIONS
 from descent_lab.engine.arrays import Singles
 from descent_lab.engine.encoder import Encoder
 from descent_lab.engine.errors import InputError
-from descent_lab.engine.kernels import layout
+from descent_lab.engine.kernels import layout, loop
+from descent_lab.engine.kernels.compiler import unchecked
 from descent_lab.engine.kernels.lanes import WIDTH
 from descent_lab.engine.kernels.layout import Rows, Scratch, Wiring, aligned_zeros
-from descent_lab.engine.kernels.loop import evaluate
 from descent_lab.engine.limits import MAX_PARAMETERS
 from descent_lab.engine.spec import Spec
 from descent_lab.engine.streams import Stream, generator
 
 LOSSES = {"mse": layout.MSE, "mae": layout.MAE, "log": layout.LOG}
 NOWHERE = np.zeros((0, WIDTH), np.float32)
+
+evaluate = unchecked(loop.evaluate)
 
 
 class Layer(NamedTuple):
@@ -93,6 +95,7 @@ class Network:
             ]
         )
         classes = encoder.target.classes
+        self.loss_scale = encoder.target.scale ** (2 if spec.loss == "mse" else 1)
         self.wiring = Wiring(
             layers=np.array(self.layers, np.uint32),
             numbers=np.array([number_rows[index] for index in sorted(number_rows)], np.uint32),
@@ -107,11 +110,10 @@ class Network:
             if len(classes) == 2
             else layout.SOFTMAX,
             loss=LOSSES[str(spec.loss)],
+            loss_scale=float(self.loss_scale),
         )
         self.scratch = Scratch(*aligned_zeros(4 * (row + below), layout.CHUNK).reshape(4, -1, layout.CHUNK))
         self.scratch.value[[layer.first_unit - 1 for layer in self.layers]] = 1
-        # The kernels see a standardized target. This brings their loss back to the target's own units.
-        self.loss_scale = encoder.target.scale ** (2 if spec.loss == "mse" else 1)
         self._lookup_units = sum(entries[index].units for index in one_hot)
 
     def starting_parameters(self) -> Singles:
@@ -140,17 +142,22 @@ class Network:
 
     def loss(self, parameters: Singles, rows: Rows) -> float:
         """The mean loss in the target's own units, with no dropout and no penalty."""
-        return evaluate(self.wiring, parameters[None], rows, self.scratch, 0, NOWHERE) * self.loss_scale
+        return self._evaluate(parameters, rows, 0, NOWHERE) * self.loss_scale
 
     def values(self, parameters: Singles, rows: Rows, first: int = 0, count: int | None = None) -> Singles:
         """[scratch row from `first` on, example]: the value of every input and unit."""
-        out = np.empty((count or len(self.scratch.value) - first, rows.size + WIDTH), np.float32)
-        evaluate(self.wiring, parameters[None], rows, self.scratch, first, out)
-        return out[:, : rows.size]
+        out = np.empty((count or len(self.scratch.value) - first, rows.size), np.float32)
+        self._evaluate(parameters, rows, first, out)
+        return out
 
     def outputs(self, parameters: Singles, rows: Rows) -> Singles:
         """[output, example]: logits for classes, or a number on the network's own scale."""
-        return self.values(parameters, rows, self.layers[-1].first_unit)
+        last = self.layers[-1]
+        return self.values(parameters, rows, last.first_unit, last.units)
+
+    def _evaluate(self, parameters: Singles, rows: Rows, first: int, out: Singles) -> float:
+        state = np.ascontiguousarray(parameters, np.float32)[None]
+        return evaluate(self.wiring, state, rows, self.scratch, first, out)
 
     def forward_work(self, examples: int) -> float:
         """Roughly the multiply-adds, or their equal in time, to run that many examples forward."""

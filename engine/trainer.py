@@ -13,12 +13,14 @@ from descent_lab.engine.arrays import Singles
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.history import History
 from descent_lab.engine.kernels import layout, loop
+from descent_lab.engine.kernels.compiler import unchecked
 from descent_lab.engine.kernels.layout import Rows, Settings
 from descent_lab.engine.model import Model
 from descent_lab.engine.network import Network
 from descent_lab.engine.optimizers import OPTIMIZERS
-from descent_lab.engine.problem import Problem, Uploads, prepare
+from descent_lab.engine.problem import Uploads
 from descent_lab.engine.spec import Adjustment, Change, Moment, Spec
+from descent_lab.engine.workload import Workload
 
 Status = Literal["running", "finished", "stopped_early", "diverged", "cancelled"]
 
@@ -26,21 +28,18 @@ BLOW_UP = 1e6  # A loss this many times its starting value has diverged.
 EPOCHS_PER_CALL = 2048
 SECONDS_PER_CALL = 0.05  # A kernel cannot be interrupted, so each call is kept short.
 
+train = unchecked(loop.train)
 
-class Trainer:
-    """`spec` is the run's start, with every field filled in. `current` has the changes so far applied."""
 
+class Trainer(Workload):
     def __init__(self, spec: Spec, changes: Iterable[Change] = (), uploads: Uploads | None = None) -> None:
-        self.problem: Problem = prepare(spec, uploads)
-        self.spec = self.current = self.problem.fill_in(spec)
-        self.network = Network(self.spec, self.problem.encoder)
-        self.changes = sorted(changes, key=lambda change: change.moment)
+        super().__init__(spec, changes, uploads)
         for index, change in enumerate(self.changes):
             self._check_edits(change, f"changes.{index}.weights")
         self.history = History()
         self.halt: Status | None = None  # Why the run stopped short, if it did.
 
-        self.state = layout.aligned_zeros(layout.STATE_ROWS, self.network.size)
+        self._make_state()
         self.parameters[:] = self.network.starting_parameters()
         self.state[layout.IS_WEIGHT, : self.network.size] = 1
         self.state[layout.IS_WEIGHT, self.network.biases] = 0
@@ -52,7 +51,7 @@ class Trainer:
         )
         self._shuffled: tuple[Rows, np.typing.NDArray[np.uint32]] | None = None
         self._applied = 0
-        self._derived: tuple[Spec, Settings, float] | None = None
+        self._adopt(self.spec)
         self._start_loss = 0.0
         if not self._start_afresh():
             cause = (
@@ -62,10 +61,9 @@ class Trainer:
         self._start_loss = self.history.last[0, 1]
         self._apply_due_changes()
 
-    @property
-    def parameters(self) -> Singles:
-        """A live view of the flat parameter vector."""
-        return self.state[layout.PARAMETERS, : self.network.size]
+    def _make_state(self) -> None:
+        self.state = layout.aligned_zeros(layout.STATE_ROWS, self.network.size)
+        self.parameters: Singles = self.state[layout.PARAMETERS, : self.network.size]  # A live view.
 
     @property
     def model(self) -> Model:
@@ -77,18 +75,13 @@ class Trainer:
         return self._clocks[0]  # type: ignore[no-any-return]
 
     def read_clock(self) -> None:
-        """Call this after anything that moves `clock`."""
-        self.moment: Moment = self._clocks.item(0)[:2]  # type: ignore[assignment]
-        self.epoch = self.moment[0]
-
-    @property
-    def best_epoch(self) -> int:
-        """Where validation loss (or without any, training loss) was lowest since the last hand edit."""
-        return int(self.clock["best_epoch"])
-
-    @property
-    def best_loss(self) -> float:
-        return float(self.clock["best_loss"]) * self.network.loss_scale
+        """Call this after anything that moves `clock`. Every frame wants these, and NumPy is slow to give them."""
+        epoch, batch, best_epoch, best_loss, *_ = self._clocks.tolist()[0]
+        self.epoch: int = epoch
+        self.moment: Moment = epoch, batch
+        # Where validation loss (or without any, training loss) was lowest since the last hand edit.
+        self.best_epoch: int = best_epoch
+        self.best_loss: float = best_loss * self.network.loss_scale
 
     @property
     def status(self) -> Status:
@@ -96,39 +89,18 @@ class Trainer:
 
     @property
     def settings(self) -> Settings:
-        return self._settings_and_work()[0]
-
-    def _settings_and_work(self) -> tuple[Settings, float]:
         """Kept until `current` changes: working them out costs as much as an epoch of a small network."""
-        now = self.current
-        if self._derived is None or self._derived[0] is not now:
-            optimizer = list(OPTIMIZERS).index(now.optimizer)
-            restraints = now.dropout, now.l1, now.l2, now.patience or 0
-            settings = Settings(now.learning_rate, now.batch_size, optimizer, *restraints, *self._keys)
-            self._derived = now, settings, self.epoch_work()
-        return self._derived[1:]
+        if self._adopted is not self.current:
+            self._adopt(self.current)
+        return self._settings
 
-    def epoch_work(self, spec: Spec | None = None) -> float:
-        spec, rows = spec or self.current, self.problem.training.size
-        size = min(spec.batch_size, rows)
-        scoring = self.network.forward_work(rows + self.problem.validation.size) + 8 * self.network.size
-        return math.ceil(rows / size) * self.network.batch_work(spec, size) + scoring
-
-    def total_work(self) -> float:
-        """The work of the whole run, changes included."""
-        work, spec, epoch = 0.0, self.spec, 0
-        for change in self.changes:
-            until = min(change.epoch, self.spec.epochs)
-            work += (until - epoch) * self.epoch_work(spec)
-            work += self.network.forward_work(len(self.problem.seen)) if change.weights else 0
-            spec, epoch = spec.model_copy(update=change.settings), until
-        return work + max(self.spec.epochs - epoch, 1) * self.epoch_work(spec)
-
-    def check_work(self) -> None:
-        if (work := self.total_work()) > limits.MAX_WORK:
-            fits = int(self.spec.epochs * limits.MAX_WORK / work)
-            cause = f"This run needs {work:.1e} operations, and the limit is {limits.MAX_WORK:.0e}."
-            raise InputError("epochs", f"{cause} With this network and data, {fits:,} epochs would fit.")
+    def _adopt(self, now: Spec) -> None:
+        optimizer = list(OPTIMIZERS).index(now.optimizer)
+        rate, dropout, l1, l2 = map(float, (now.learning_rate, now.dropout, now.l1, now.l2))
+        self._settings = Settings(
+            rate, now.batch_size, optimizer, dropout, l1, l2, now.patience or 0, *self._keys
+        )
+        self._adopted, self._epoch_seconds = now, self.epoch_work() / limits.WORK_PER_SECOND
 
     def run(self) -> Self:
         self.advance((self.spec.epochs, 0))
@@ -142,13 +114,13 @@ class Trainer:
 
     def advance(self, until: Moment, seconds: float = math.inf) -> None:
         """Train up to a moment, or for about `seconds` if that comes first."""
-        deadline = time.perf_counter() + seconds
+        deadline, per_call = time.perf_counter() + seconds, min(seconds, SECONDS_PER_CALL)
         until = min(until, (self.spec.epochs, 0))
         while self.halt is None and self.moment < until:
-            stop = min(until, self._reach(min(seconds, SECONDS_PER_CALL)))
+            settings, stop = self.settings, min(until, self._reach(per_call))
             if self._applied < len(self.changes):
                 stop = min(stop, self.changes[self._applied].moment)
-            self._train(stop)
+            self._train(stop, settings)
             if time.perf_counter() > deadline:
                 break
         # Divergence is judged when an epoch ends. Never stop short of that with numbers that cannot be shown.
@@ -196,7 +168,7 @@ class Trainer:
     def checkpoint(self) -> Self:
         """A cheap copy to put aside. It shares this trainer's scratch space: `fork` it before use."""
         twin = copy.copy(self)
-        twin.state = layout.aligned_zeros(*self.state.shape)
+        twin._make_state()
         twin.state[:] = self.state
         twin._clocks, twin._shuffled, twin.history = self._clocks.copy(), None, copy.copy(self.history)
         return twin
@@ -215,25 +187,21 @@ class Trainer:
     def _reach(self, seconds: float) -> Moment:
         """How far one kernel call should go."""
         epoch, batch = self.moment
-        epochs = seconds * limits.WORK_PER_SECOND / self._settings_and_work()[1]
+        epochs = seconds / self._epoch_seconds
         if epochs >= 1:
             return epoch + min(int(epochs), EPOCHS_PER_CALL), 0
         return epoch, batch + max(1, int(epochs * self.problem.training.size / self.current.batch_size))
 
-    def _train(self, until: Moment) -> None:
+    def _train(self, until: Moment, settings: Settings) -> None:
         first = self.epoch
         shuffled, order = self.shuffled_rows()
-        losses = np.empty((until[0] - first + 1, 2))
+        points = np.empty((until[0] - first + 1, 3))
         data = self.problem.training, self.problem.validation, shuffled
         wiring, scratch = self.network.wiring, self.network.scratch
-        outcome = loop.train(
-            wiring, self.state, self._clocks, self.settings, data, order, scratch, until, losses
-        )
+        outcome = train(wiring, self.state, self._clocks, settings, data, order, scratch, until, points)
         self.read_clock()
         if finished := self.epoch - first:
-            if not self.problem.validation.size:
-                losses[:, 1] = np.nan
-            self.history.record(first + 1, losses[:finished], self.network.loss_scale)
+            self.history.record(first + 1, points[:finished])
         if outcome == loop.DIVERGED:
             self.halt = "diverged"
             self.state[layout.PARAMETERS] = self.state[layout.LAST_GOOD]
@@ -284,9 +252,10 @@ class Trainer:
         scale, clock = self.network.loss_scale, self.clock
         clock["loss_limit"] = BLOW_UP * max(self._start_loss / scale, losses[0] / scale, 1e-12)
         clock["best_epoch"], clock["best_loss"] = self.epoch, losses[self.problem.validation.size > 0] / scale
+        self.read_clock()
         self.state[layout.BEST] = self.state[layout.PARAMETERS]
         if self.moment[1] == 0:
-            self.history.record(self.epoch, np.array([losses]))
+            self.history.record(self.epoch, np.array([(self.epoch, *losses)]))
         return True
 
     def _check_edits(self, adjustment: Adjustment, field: str) -> None:

@@ -118,6 +118,14 @@ class Bench:
     def is_saved(self) -> bool:
         return self._place_saved and self._kept_saved and (self.shown is None or self.shown is self._noted)
 
+    @property
+    def is_only_training(self) -> bool:
+        """Whether all that is unsaved is how far a playing run has got, which its page knows too."""
+        now, then = self.shown, self._noted
+        if not (now and then and self._place_saved and self._kept_saved):
+            return False
+        return now.scene is then.scene and now.changes is then.changes and now.header["playing"]
+
     def unsaved(self) -> dict[str, Any] | None:
         """A row for `ClassStore.save_work`, which is from now on taken to be saved."""
         with self._lock:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from itertools import cycle
 from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy.exc import OperationalError
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 Outcome = TypeVar("Outcome")
 SYNC_SECONDS = 1.0  # How often work is saved, and other replicas' changes are looked for.
+SHARES = 5
 IDLE_SECONDS = 300
 REPLICA = new_id()
 
@@ -132,6 +134,7 @@ class Rooms:
         self.store = store
         self.open: dict[str, Room] = {}
         self._keeping: asyncio.Task[None] | None = None
+        self._shares = cycle(range(SHARES))
 
     async def find(self, code: str) -> Room | None:
         """The class as it is now, whichever replica last changed it."""
@@ -149,12 +152,17 @@ class Rooms:
             await room.reload()
         return room
 
-    async def save(self) -> None:
-        """Everyone's work, in one transaction."""
+    async def save(self, share: int | None = None) -> None:
+        """Everyone's work, in one transaction. Runs that have only trained on take turns, by `share`."""
         for room in self.open.values():
             room.sample()
         benches = [bench for room in self.open.values() for bench in room.benches.values()]
-        rows = {bench: row for bench in benches if (row := bench.unsaved())}
+        due = (
+            bench
+            for index, bench in enumerate(benches)
+            if share in (None, index % SHARES) or not bench.is_only_training
+        )
+        rows = {bench: row for bench in due if (row := bench.unsaved())}
         try:
             if rows:
                 await asyncio.to_thread(self.store.save_work, list(rows.values()))
@@ -183,7 +191,7 @@ class Rooms:
 
     async def _sync(self) -> None:
         await self._refresh(list(self.open.values()))
-        await self.save()
+        await self.save(next(self._shares))
         now = time.monotonic()
         for room in list(self.open.values()):
             present = {desk.caller.owner for desk in room.desks}

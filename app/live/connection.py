@@ -1,7 +1,6 @@
 """One socket: read commands, give the session its turns, and send frames no faster than they are drawn."""
 
 import asyncio
-import random
 import threading
 import time
 from collections.abc import Callable, Coroutine
@@ -26,8 +25,6 @@ from descent_lab.engine.timeline import Timeline
 MAX_WAITING = 256  # Commands. More are refused.
 MAX_RATE = 400  # Messages a second. More wait in the client's own socket.
 CUE_SECONDS = 0.02  # Frames closer than this keep time with the browser's refreshes.
-PHASES = 8  # Pages take their turns in this many groups.
-EARLY_SECONDS = 0.002  # Timers may fire this much early.
 
 
 class Connection:
@@ -40,7 +37,8 @@ class Connection:
         self._training = False
         self._interval = 1 / FULL.frames_per_second
         self._last_turn = self._last_frame = 0.0
-        self._phase = random.randrange(PHASES) / PHASES
+        self._beats_to_wait = 1
+        self._loop = asyncio.get_running_loop()
         self._wake: asyncio.Future[None] | None = None
         self._answering: dict[str, threading.Event] = {}
         self._tasks = asyncio.TaskGroup()
@@ -55,7 +53,8 @@ class Connection:
         except* WebSocketDisconnect:
             pass
         finally:
-            self._set_training(False)
+            if self._training:
+                self._set_training(False)
             for unwanted in self._answering.values():
                 unwanted.set()
 
@@ -110,7 +109,8 @@ class Connection:
         session, crowd, window, workers = self.session, self._crowd, self._window, self.services.workers
         while True:
             pace, now = crowd.pace, time.monotonic()
-            interval = self._interval = (crowd.training[self.person] or 1) / pace.frames_per_second
+            self._beats_to_wait = crowd.training.get(self.person, 1)  # One person's pages share their beats.
+            interval = self._interval = self._beats_to_wait / pace.frames_per_second
             hurried = session.behind and now - self._last_frame < 0.7 * interval
             may_send_frame = window.has_room(interval) and not hurried
             self._last_turn, frames = now, session.frames
@@ -133,42 +133,38 @@ class Connection:
             await self._wait_for_next_turn(interval)
 
     async def _wait_for_next_turn(self, interval: float) -> None:
-        session, now = self.session, time.monotonic()
-        stalled = self._window.is_stalled(interval, now)
+        session, window, now = self.session, self._window, time.monotonic()
+        stalled = window.is_stalled(interval, now)
         active = (session.playing or session.behind) and not stalled
-        self._set_training(active)
-        if (session.behind and active) or session.can_obey:
+        if active != self._training:
+            self._set_training(active)
+        if (active and (session.behind or self._beats_to_wait <= 0)) or session.can_obey:
             return
         if session.player and stalled:
             session.player.rest()
-        if (
-            not active
-            and session.stale
-            and session.visible
-            and session.player
-            and self._window.has_room(interval)
-        ):
+        if not active and session.stale and session.visible and session.player and window.has_room(interval):
             return
-        if interval < CUE_SECONDS:
-            due = self._last_turn + 1.03 * interval  # Gives the browser's cue the first chance.
-        else:  # Someone with several pages sits out some beats.
-            skipped = max(0, interval - 1 / self._crowd.pace.frames_per_second)
-            due = self._crowd.next_beat(self._last_turn + skipped + EARLY_SECONDS, self._phase)
-        loop = asyncio.get_running_loop()
-        self._wake = loop.create_future()
-        timer = loop.call_later(due - now, self.rouse) if active else None
+        self._wake = self._loop.create_future()
+        if not active or interval >= CUE_SECONDS:
+            await self._wake
+            return
+        # A little late, to give the browser's cue the first chance.
+        timer = self._loop.call_later(self._last_turn + 1.03 * interval - now, self.rouse)
         try:
             await self._wake
         finally:
-            if timer:
-                timer.cancel()
-        if timer and (now := time.monotonic()) > due - EARLY_SECONDS:
-            self._crowd.note_turn(due, now)
+            timer.cancel()
 
     def _set_training(self, training: bool) -> None:
-        if training != self._training:
-            self._training = training
-            self._crowd.set_training(self.person, training)
+        self._training, metronome = training, self.services.metronome
+        self._crowd.set_training(self.person, training)
+        (metronome.add if training else metronome.remove)(self._beat)
+
+    def _beat(self) -> None:
+        if self._interval >= CUE_SECONDS:
+            self._beats_to_wait -= 1
+            if self._beats_to_wait <= 0:
+                self.rouse()
 
     def rouse(self) -> None:
         if self._wake and not self._wake.done():

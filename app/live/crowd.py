@@ -1,7 +1,5 @@
 """Who is on this server and who is training, and so how rich a stream each page can have."""
 
-import math
-import time
 from collections import Counter
 from typing import NamedTuple
 
@@ -26,7 +24,7 @@ PACES = [
     (12, Pace(40, 48, 20, 2)),
     (45, Pace(32, 32, 16, 4)),
     (120, Pace(20, 32, 16, 5, 20, 2)),
-    (310, Pace(15.75, 30, 14, 8, 30, 4)),
+    (310, Pace(15.5, 30, 14, 10, 30, 6)),
 ]
 MAX_PAGES = 16  # For each person.
 SEAT_SECONDS = 120  # Someone who reloads, or whose Wi-Fi drops, is not a newcomer.
@@ -46,7 +44,6 @@ class Crowd:
         self.training: Counter[str] = Counter()
         self.pace = FULL
         self.frames_sent = self.bytes_sent = 0
-        self._beats, self._pace_since = 0.0, time.monotonic()
         self._effort = 1.0  # The share of the usual frames that the server can keep up with.
         self._lateness = self._turns = self._reviewed = 0.0
         self._seats: TTLCache[str, bool] = TTLCache(capacity, SEAT_SECONDS)
@@ -72,14 +69,6 @@ class Crowd:
             count_down(self.training, person)
         self._set_pace()
 
-    def next_beat(self, after: float, phase: float) -> float:
-        """When a page's next frame is due. Each has its own `phase`, from 0 to 1, so that they do not bunch."""
-        beats = self._beats_at(after) - phase
-        return after + (math.floor(beats) + 1 - beats) / self.pace.frames_per_second
-
-    def _beats_at(self, moment: float) -> float:
-        return self._beats + (moment - self._pace_since) * self.pace.frames_per_second
-
     def note_turn(self, due: float, now: float) -> None:
         """Under overload, frames give way first: training and commands then keep their pace."""
         self._lateness += now - due
@@ -98,8 +87,7 @@ class Crowd:
             self._set_pace()
 
     def _set_pace(self) -> None:
-        now, people = time.monotonic(), len(self.training)
-        self._beats, self._pace_since = self._beats_at(now), now
+        people = len(self.training)
         most, pace = next(((most, pace) for most, pace in PACES if people <= most), PACES[-1])
         share = 1 if pace is FULL else self._effort * min(1, most / people)
         self.pace = pace._replace(frames_per_second=max(FEWEST_FRAMES, share * pace.frames_per_second))

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 from cachetools import LRUCache, cached
+from numpy.typing import NDArray
 from pydantic_core import to_json
 
-from descent_lab.app.live.crowd import Pace
 from descent_lab.app.live.scene import UNITS_DRAWN, colour_range, drawn_edges
-from descent_lab.engine.arrays import Singles
+from descent_lab.engine.arrays import Indices, Singles
 from descent_lab.engine.kernels.layout import Rows
+from descent_lab.engine.kernels.pixels import TOP, round_outputs, round_units
 from descent_lab.engine.plane import Plane
 from descent_lab.engine.problem import Problem
 from descent_lab.engine.trainer import Trainer
@@ -20,13 +21,11 @@ from descent_lab.engine.trainer import Trainer
 MAP_WORK = 1e8  # About 3 ms. A large network gets a coarser map rather than a slow one.
 MAP_NUMBERS = 40_000
 CURVE_CELLS = 4  # A curve has this many times the cells of a map's side.
-TOP = 32_767
-HUGE = np.float32(1e30)
 LOGIT_RANGE = 128.0
 TYPE_CODES = {np.dtype(code): code for code in ("f8", "f4", "i2", "i1")}
 
 
-def pack(header: dict[str, Any], arrays: dict[str, np.typing.NDArray[Any]]) -> bytes:
+def pack(header: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> bytes:
     """The header's length, the header as JSON, then each array's bytes. Every part starts at a multiple of 8."""
     listed = []
     parts: list[bytes] = []
@@ -54,7 +53,8 @@ class Camera:
         self.problem, self.plane = trainer.problem, plane
         self.focus: tuple[int, int] | None = None
         network, target = trainer.network, trainer.problem.encoder.target
-        self._grids: dict[int, Rows] = {}
+        self._grids: dict[int, tuple[Rows, tuple[int, ...]]] = {}
+        self._is_curve = plane.height is not None
         per_cell = network.forward_work(16) / 16
         self._most_cells = max(16, int(math.sqrt(min(MAP_WORK / per_cell, MAP_NUMBERS / target.outputs))))
         self._units = np.array(
@@ -63,7 +63,7 @@ class Camera:
                 for layer in network.layers[:-1]
                 for unit in range(min(layer.units, UNITS_DRAWN))
             ],
-            np.intp,
+            np.uint32,
         )
         edges = drawn_edges(network)
         self._parameters = np.array([edge["parameter"] or 0 for edge in edges])
@@ -74,37 +74,29 @@ class Camera:
         if plane.height and not target.classes:
             reach = max(reach, (plane.height.high - plane.height.low) / 8)
         self.step, self.zero = 16 * reach / TOP, middle
-        gain, shift = target.scale / self.step, (target.centre - middle) / self.step
-        bounds = [(side * (TOP - 8) - shift) / gain for side in (-1, 1)]  # The margin is for rounding.
-        self._gain, self._shift, self._lowest, self._highest = np.array([gain, shift, *bounds], np.float32)
+        self._gain, self._shift = float(target.scale / self.step), float((target.centre - middle) / self.step)
 
-    def map(self, trainer: Trainer, pace: Pace) -> np.typing.NDArray[np.int16]:
+    def map(self, trainer: Trainer, cells: int) -> NDArray[np.int16]:
         """[output, row, column]: logits or predictions; or one hidden unit, from -TOP to TOP."""
-        cells = pace.map_cells * CURVE_CELLS if self.plane.height else min(pace.map_cells, self._most_cells)
-        network, grid, shape = trainer.network, self._grid(cells), self.plane.shape(cells)
+        cells = cells * CURVE_CELLS if self._is_curve else min(cells, self._most_cells)
         if self.focus:
-            row = network.layers[self.focus[0]].first_unit + self.focus[1]
-            return (
-                normalised(network.values(trainer.parameters, grid, row, 1), TOP)
-                .astype(np.int16)
-                .reshape(-1, *shape)
-            )
-        values = network.outputs(trainer.parameters, grid)
-        if len(values) > 1:  # Only the differences between logits matter, and they fit the range better.
-            with np.errstate(all="ignore"):
-                values -= values.max(axis=0)
-        # Far corners of the map can overflow while the data's own rows do not. fmax and fmin replace NaN too.
-        values = np.fmin(np.fmax(values, self._lowest), self._highest)
-        values *= self._gain
-        if self._shift:
-            values += self._shift
-        return np.reshape(values.astype(np.int16), (-1, *shape))
+            row = trainer.network.layers[self.focus[0]].first_unit + self.focus[1]
+            return self._pictures(trainer, np.array([row], np.uint32), cells, TOP)
+        grid, shape = self._grid(cells)
+        values = trainer.network.outputs(trainer.parameters, grid)
+        whole = np.empty(values.shape, np.int16)
+        round_outputs(values, self._gain, self._shift, whole)
+        return whole.reshape(shape)
 
-    def thumbnails(self, trainer: Trainer, pace: Pace) -> np.typing.NDArray[np.int8]:
+    def thumbnails(self, trainer: Trainer, cells: int) -> NDArray[np.int8]:
         """[drawn hidden unit, row, column], from -127 to 127."""
-        cells = min(pace.thumbnail_cells, self._most_cells)
-        values = trainer.network.values(trainer.parameters, self._grid(cells))[self._units]
-        return normalised(values, 127).astype(np.int8).reshape(-1, *self.plane.shape(cells))
+        return self._pictures(trainer, self._units, min(cells, self._most_cells), 127).astype(np.int8)
+
+    def _pictures(self, trainer: Trainer, units: Indices, cells: int, top: int) -> NDArray[np.int16]:
+        grid, shape = self._grid(cells)
+        whole = np.empty((len(units), grid.size), np.int16)
+        round_units(trainer.network.values(trainer.parameters, grid), units, top, whole)
+        return whole.reshape(shape)
 
     def weights(self, trainer: Trainer) -> Singles:
         """One per edge of the scene. A one-hot feature's edge gets the root mean square of its weights."""
@@ -118,14 +110,8 @@ class Camera:
         """Which thumbnails' units dropout silenced for one example of the batch just taken."""
         return np.flatnonzero(trainer.network.scratch.keep[self._units, 0] == 0).tolist()
 
-    def _grid(self, cells: int) -> Rows:
+    def _grid(self, cells: int) -> tuple[Rows, tuple[int, ...]]:
+        """The cells as examples, and the shape of a stack of pictures of them."""
         if cells not in self._grids:
-            self._grids[cells] = grid_rows(self.problem, self.plane, cells)
+            self._grids[cells] = grid_rows(self.problem, self.plane, cells), (-1, *self.plane.shape(cells))
         return self._grids[cells]
-
-
-def normalised(values: Singles, top: int) -> Singles:
-    """Each row from -top to top, shrunk to fit if it goes past 1. A faint unit stays faint."""
-    values = np.fmin(np.fmax(values, -HUGE), HUGE)
-    scaled: Singles = values * (top / np.fmax(np.abs(values).max(axis=1, keepdims=True), 1))
-    return scaled

@@ -59,7 +59,7 @@ def state_after(trainer: Trainer, settings: Settings, state: Singles, rows: Rows
     # Told of one more row than it is given, the loop never ends the epoch, which would overwrite the scratch.
     data = rows._replace(size=rows.size + 1), trainer.problem.validation, rows
     network, order, until = trainer.network, np.zeros(0, np.uint32), (trainer.epoch, 1)
-    loop.train(network.wiring, after, clocks, settings, data, order, network.scratch, until, np.empty((1, 2)))
+    loop.train(network.wiring, after, clocks, settings, data, order, network.scratch, until, np.empty((1, 3)))
     return after
 
 

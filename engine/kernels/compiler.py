@@ -41,6 +41,21 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
 
 
+def unchecked(function: Function) -> Function:
+    """For a caller whose arguments always have the same types. Checking them costs as much as a small epoch."""
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        if compiled is None:
+            compiled = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+        return compiled(*arguments)
+
+    return cast(Function, call)
+
+
 def inline(function: Function) -> Function:
     """A function that kernels call, compiled into its caller."""
     return cast(Function, register_jitable(forceinline=True, **INTERNAL)(function))

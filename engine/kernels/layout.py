@@ -29,6 +29,7 @@ class Wiring(NamedTuple):
     activation: int
     link: int
     loss: int
+    loss_scale: float  # The kernels see a standardized target. This brings a loss back to its own units.
 
 
 class Rows(NamedTuple):
@@ -72,13 +73,13 @@ Clock = NDArray[Any]
 CLOCK = np.dtype(
     [
         ("epoch", np.int64),
-        ("batch", np.int64),  # Batches done in this epoch,
-        ("row", np.int64),  # and the examples that they held.
+        ("batch", np.int64),  # Batches done in this epoch.
+        ("best_epoch", np.int64),
+        ("best_loss", np.float64),
+        ("row", np.int64),  # Examples done in this epoch.
         ("step", np.int64),  # Batches done in the whole run.
         ("age", np.int64),  # Batches done by the current optimizer.
         ("shuffled", np.int64),  # The epoch whose order the shuffled rows are in.
-        ("best_epoch", np.int64),
-        ("best_loss", np.float64),
         ("loss_limit", np.float64),  # Past this training loss, the run has diverged.
     ]
 )

@@ -5,7 +5,7 @@ import numpy as np
 from descent_lab.engine.arrays import Floats, Indices, Singles
 from descent_lab.engine.kernels.chance import draw, permute
 from descent_lab.engine.kernels.compiler import inline, kernel, pasted
-from descent_lab.engine.kernels.lanes import WIDTH, load, prefetch, repeat, store, total
+from descent_lab.engine.kernels.lanes import WIDTH, load, prefetch, repeat, store, store_some, total
 from descent_lab.engine.kernels.layout import (
     BEST,
     CHUNK,
@@ -28,16 +28,17 @@ GOING, DIVERGED, OUT_OF_PATIENCE = range(3)
 def evaluate(
     wiring: Wiring, state: Singles, rows: Rows, scratch: Scratch, first: int | np.int64, out: Singles
 ) -> float:
-    """The mean loss over `rows`, with no dropout. Copies the values of scratch rows from `first` into `out`."""
+    """With no dropout: the mean loss over `rows`; or, if `out` has rows, the values of scratch rows from `first`."""
     summed = 0.0
     for start in range(0, rows.size, CHUNK):
         count = min(CHUNK, rows.size - start)
         forward(wiring, state, rows, start, count, scratch, 0.0, np.int64(0))
         losses = repeat(0)
         for lane in range(0, count, WIDTH):
-            losses += score(wiring, scratch, lane, count, load(rows.targets, 0, start + lane), 0.0)
+            if not len(out):
+                losses += score(wiring, scratch, lane, count, load(rows.targets, 0, start + lane), 0.0)
             for unit in range(len(out)):
-                store(out, unit, start + lane, load(scratch.value, int(first) + unit, lane))
+                store_some(out, unit, start + lane, load(scratch.value, int(first) + unit, lane))
         summed += float(total(losses))
     return summed / max(rows.size, 1)
 
@@ -58,9 +59,7 @@ def gather(source: Singles | Indices, result: Singles | Indices, order: Indices)
         for first in range(0, whole, WIDTH):
             prefetch(source, feature + 1, first)  # The processor cannot foresee reads in a random order.
             for offset in range(WIDTH):
-                at = np.uint64(
-                    first + offset
-                )  # An unsigned index spares the check for counting from the end.
+                at = np.uint64(first + offset)  # Unsigned, to spare the check for counting from the end.
                 result[feature, at] = source[feature, order[at]]
         for position in range(whole, len(order)):
             result[feature, position] = source[feature, order[position]]
@@ -128,9 +127,9 @@ def train(
     order: Indices,
     scratch: Scratch,
     until: tuple[int, int],
-    losses: Floats,
+    points: Floats,
 ) -> int:
-    """Train up to the (epoch, batch) in `until`, writing each finished epoch's two losses to `losses`."""
+    """Train up to the (epoch, batch) in `until`, writing each finished epoch and its two losses to `points`."""
     training, validation, shuffled = data
     clock = clocks[0]
     first_epoch = clock["epoch"]
@@ -150,9 +149,11 @@ def train(
         validation_loss = evaluate(wiring, state, validation, scratch, zero, nothing)
         if not (training_loss < clock["loss_limit"] and validation_loss < np.inf and all_finite(state)):
             return DIVERGED
-        losses[clock["epoch"] - first_epoch, 0] = training_loss
-        losses[clock["epoch"] - first_epoch, 1] = validation_loss
+        point = clock["epoch"] - first_epoch
         clock["epoch"] += 1
+        points[point, 0] = clock["epoch"]
+        points[point, 1] = training_loss * wiring.loss_scale
+        points[point, 2] = validation_loss * wiring.loss_scale if validation.size else np.nan
         clock["batch"] = clock["row"] = 0
 
         watched = validation_loss if validation.size else training_loss
