@@ -153,7 +153,8 @@ async function checkSoon() {
   try {
     while (due) {
       due = false;
-      if (sitting) await check(sitting);
+      if (!sitting || !isWorthChecking(sitting)) continue;
+      await check(sitting);
       await new Promise((resume) => setTimeout(resume, REST_MS));
     }
   } finally {
@@ -166,13 +167,20 @@ let pressing = false;
 let checkedScene = null;
 
 /** @param {Sitting} now */
-async function check(now) {
+function isWorthChecking(now) {
   const { step } = now;
-  if (now.busy || step.outcome || !step.goals.length || !state.frame || state.frame.goal !== undefined) return;
-  if (step.question && step.answer === null) return;
+  if (now.busy || step.outcome || !step.goals.length || !state.frame || state.frame.goal !== undefined) return false;
+  if (step.question && step.answer === null) return false;
   // A run with an end is judged when it gets there, which spares the server a whole class's questions.
   const willEnd = state.playing && state.start.epochs === step.start.run.spec.epochs;
-  if (isHeld() || (willEnd && state.scene === checkedScene && !now.note)) return showReadings({ ...now, readings: [] });
+  const canWait = isHeld() || (willEnd && state.scene === checkedScene && !now.note);
+  if (canWait) showReadings({ ...now, readings: [] });
+  return !canWait;
+}
+
+/** @param {Sitting} now */
+async function check(now) {
+  const { step } = now;
   checkedScene = state.scene;
   // The explanation quotes a run that is at rest, and not one in the middle of a drag.
   const record = !state.playing && !pressing;
