@@ -31,7 +31,7 @@ export function drawAxes(pen, box, runs, { log, time }) {
   const [right, bottom] = [box.left + box.width, box.top + box.height];
   const x = scale(0, Math.max(10, ...runs.map((losses) => losses[losses.length - 3] ?? 0)), box.left, right);
   const [low, high] = extent(runs);
-  const wanted = Math.max(2, box.height / 42);
+  const wanted = Math.max(2, box.height / 32);
   const [floor, ceiling] = log ? [Math.log10(low) - 0.05, Math.log10(high) + 0.05] : [0, 1.08 * high];
   const height = scale(floor, ceiling, bottom, box.top);
   const y = log ? (/** @type {number} */ loss) => height(Math.max(floor, Math.log10(loss))) : height;

@@ -15,10 +15,14 @@ import "./views/pins.js";
 import "./sharing/index.js";
 import "./lessons/index.js";
 import "./student/index.js";
-import "./tab-order.js";
 
+import { all, byId } from "../lib/dom.js";
+import { keepTabOrder } from "../lib/tab-order.js";
 import { startFromAddress } from "./address.js";
 import { startTalking } from "./run.js";
+import { watch } from "./store.js";
 
+keepTabOrder(all(".masthead")[0]);
+watch(["tabs", "hidden"], keepTabOrder(byId("main"))); // A lesson changes both, and the cards' order with them.
 startTalking();
 await startFromAddress();

@@ -43,7 +43,9 @@ async function draw() {
   if (!shown) return;
   const { data, layout } = JSON.parse(JSON.stringify(shown.figure), themed);
   const isNew = !element.on;
-  const drawing = Plotly.react(element, data, { ...layout, template: plotlyTemplate(), dragmode: false, uirevision: shown.sweep.id }, PLOTLY_CONFIG);
+  // Plotly colours the words in an empty cell to stand out from the background, so it must know what that is.
+  const ours = { template: plotlyTemplate(), plot_bgcolor: colour.card, dragmode: false, uirevision: shown.sweep.id };
+  const drawing = Plotly.react(element, data, { ...layout, ...ours }, PLOTLY_CONFIG);
   if (isNew) {
     element.on?.("plotly_click", openPoint);
     element.on?.("plotly_hover", () => element.classList.add("pointing"));

@@ -5,6 +5,7 @@ import { count, counted } from "../lib/format.js";
 import { readLink } from "../lib/links.js";
 import { notify } from "../lib/overlays.js";
 import { loadPlotly } from "../lib/plotly.js";
+import { keepTabOrder } from "../lib/tab-order.js";
 import { boot } from "../playground/store.js";
 import { drawFigure } from "./figure.js";
 import { describeBase, fillForm, readForm, showFault } from "./form.js";
@@ -131,4 +132,5 @@ byId("own").onsubmit = (event) => {
   event.preventDefault();
   start(readForm());
 };
+keepTabOrder(byId("main"));
 openAddress();

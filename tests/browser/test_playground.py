@@ -236,3 +236,10 @@ def test_the_run_outlives_a_look_at_another_page_or_at_a_lesson(lab):
 def test_the_api_page_works_offline(lab):
     lab.page.goto("/docs")
     expect(lab.page.get_by_text("/api/runs", exact=True).first).to_be_visible()
+
+
+def test_new_data_keeps_the_diagram_and_a_new_shape_replaces_it(lab):
+    unit = lab.open().button("Layer 1, unit 1").element_handle()
+    assert lab.set("noise", "40%").state("state.start.noise") == 0.4
+    assert unit.evaluate("unit => unit.isConnected")
+    expect(lab.press("Add a unit to layer 1").button("Layer 1, unit 7")).to_be_visible()

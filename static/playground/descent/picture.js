@@ -22,6 +22,10 @@ import { state } from "../store.js";
 const MARGIN = { l: 58, r: 10, t: 4, b: 36 };
 const RINGS = 14;
 
+/** @type {boolean | undefined} */
+let hasWebGL;
+export const canDrawSolid = () => (hasWebGL ??= h("canvas").getContext("webgl") !== null);
+
 /** Heights from 0 to 1, stretched near the bottom, where the detail is. @param {number[][]} grid */
 function shades(grid) {
   const sorted = Float64Array.from(grid.flat()).sort();
@@ -39,8 +43,8 @@ function rangesOf({ x, y, loss }) {
   return [[x[0], x[x.length - 1]], [low - margin, high + margin / 3]];
 }
 
-/** @param {Figure} figure @returns {[object[], object]} */
-function plotOf({ ground, labels, solid, trails = [] }) {
+/** @param {Figure} figure @param {number} tallness Height over width. @returns {[object[], object]} */
+function plotOf({ ground, labels, solid, trails = [] }, tallness) {
   const { x, y, loss } = ground;
   const [xaxis, yaxis] = rangesOf(ground).map((range, index) => ({
     range,
@@ -73,8 +77,9 @@ function plotOf({ ground, labels, solid, trails = [] }) {
     hoverinfo: "skip",
   }));
   const zaxis = { title: { text: "loss" }, range: [low, high], gridcolor: colour.line, nticks: 5 };
-  const camera = { eye: { x: -0.8, y: -1.55, z: 1.25 }, center: { x: 0, y: 0, z: -0.28 } };
-  const few = { nticks: 4, tickfont: { size: 11 } };
+  const back = Math.max(1, 0.6 + 0.9 * tallness); // In a narrow frame, the camera steps back to keep the axes in view.
+  const camera = { eye: { x: -0.7 * back, y: -1.5 * back, z: 1.7 * back }, center: { x: 0, y: -0.12, z: -0.3 } };
+  const few = { nticks: 5, tickfont: { size: 11 } };
   const scene = { xaxis: { ...xaxis, ...few }, yaxis: { ...yaxis, ...few }, zaxis, camera, aspectratio: { x: 1.45, y: 1.25, z: 0.75 } };
   const surface = { ...paint, type: "surface", z: loss, surfacecolor: shades(loss), opacity: 0.88, hovertemplate: "loss %{z:.4g}<extra></extra>" };
   return [[surface, ...lines], { ...layout, scene, uirevision: "kept", margin: { l: 0, r: 0, t: 0, b: 0 } }];
@@ -108,7 +113,7 @@ export class Picture {
     const parts = [figure.ground.loss, figure.solid && figure.trails, String(figure.labels), state.theme, width, height];
     if (parts.some((part, index) => part !== this.drawn[index])) {
       this.drawn = parts;
-      const [traces, layout] = plotOf(figure);
+      const [traces, layout] = plotOf(figure, height / width);
       const config = { ...PLOTLY_CONFIG, responsive: false, staticPlot: !figure.solid };
       await Plotly.react(this.ground, traces, { ...layout, width, height }, config);
     }

@@ -14,6 +14,7 @@ import { drawPath, drawPoint, reached } from "./marks.js";
 
 const CEILING = 2; // The chart follows a runaway to this many times the starting loss.
 const GONE = 5;
+const LONGER_NAMES = 12; // Pixels that a runner's name may need beyond "Validation".
 const DASHES = [[2, 3], [], [7, 3], [10, 3, 2, 3]];
 /** @type {Record<string, string>} */
 const PREFIXES = { standardize: "scaling ", batch_size: "batch ", learning_rate: "rate ", optimizer: "" };
@@ -71,7 +72,7 @@ export function raceViews(race, playback) {
   /** @param {Pen} pen @param {Box} box */
   function chart(pen, box) {
     const whole = [...runners.map((runner) => curveOf(runner, 1)), [finish, NaN, NaN]];
-    const axes = drawAxes(pen, box, whole, { log: state.log, time: axis.slice(0, -1) });
+    const axes = drawAxes(pen, { ...box, width: box.width - LONGER_NAMES }, whole, { log: state.log, time: axis.slice(0, -1) });
     const curves = runners.map((runner) => curveOf(runner, playback.share));
     curves.forEach((curve, index) => drawCurve(pen, axes, curve, TRAINING, { colour: tintOf(index), dashes: DASHES[index], width: 2 }));
     labelEnds(pen, axes, curves.map((curve, index) => ({ text: names[index], colour: tintOf(index), loss: curve[curve.length - 2] })));

@@ -7,7 +7,7 @@ import { choices, choose, onChoice } from "./choices.js";
 import { exists, menu, optionsOf, parameterMenu, showParameter } from "./controls.js";
 import { curveFigure, fetchSurface, surfaceFigure } from "./ground.js";
 import { Playback } from "./marks.js";
-import { Picture } from "./picture.js";
+import { Picture, canDrawSolid } from "./picture.js";
 import { LANDSCAPES, dropMany, practiceFigure } from "./practice.js";
 import { raceViews } from "./race.js";
 
@@ -107,6 +107,9 @@ function showControls() {
 function present(shown) {
   clearTimeout(lingering);
   lingering = undefined;
+  if (shown.figure?.solid && !canDrawSolid()) {
+    shown = { ...shown, figure: { ...shown.figure, solid: false }, caption: `Shown from above, as 3-D needs WebGL and this browser has none. ${shown.caption}` };
+  }
   setText(caption, shown.caption);
   const keys = shown.figure?.pick ? " Use the arrow keys and Enter to choose a point." : "";
   picture.element.ariaLabel = `Loss surface. ${shown.caption}${keys}`;

@@ -5,6 +5,7 @@ import { all, byId, fill, h } from "../../lib/dom.js";
 const TARGETS = {
   surface: "#view-surface [tabindex]",
   "line-handles": ".line-grips .handle",
+  "drop-starts": '.accent[data-control="drop-starts"]',
   tiles: ".feature.unused .node",
   timeline: "#rewind",
   test: "#reveal",

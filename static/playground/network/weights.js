@@ -48,7 +48,7 @@ export function openWeights(scene, place, node, chosenEdge) {
     return [h("label", {}, edgeName(scene, edge), input)];
   });
   panel.hidePopover();
-  panel.replaceChildren(h("h3", {}, unitName(scene, place)), ...rows);
+  panel.replaceChildren(h("h2", {}, unitName(scene, place)), ...rows);
   panel.showPopover({ source: node });
   showValues();
   const first = inputs.get(chosenEdge ?? NaN) ?? [...inputs.values()][0];

@@ -57,7 +57,7 @@ function reasons(scene, { drivers, winner, rival }) {
 export function mount(view) {
   const turn = (/** @type {string} */ cell) => setBoard({ ...marks, [cell]: MARKS[(MARKS.indexOf(marks[cell]) + 1) % 3] });
   const squares = CELLS.map((cell) => h("button", { "data-cell": cell, title: "Press for X, again for O, and again to empty it", onclick: () => turn(cell) }));
-  const [verdict, odds, why] = [h("h3", { id: "board-verdict" }), h("div"), h("div", { class: "reasons", id: "board-drivers" })];
+  const [verdict, odds, why] = [h("h2", { id: "board-verdict" }), h("div"), h("div", { class: "reasons", id: "board-drivers" })];
   const addLines = async () => {
     await change({ features: [...state.settings.features, ...missingLines()] });
     squares[0].focus();

@@ -60,10 +60,10 @@ function showMenu() {
     menu,
     row("Predict", select({}, named(columns.map(({ name }) => name)), target.name, predict), "target", boot.fields.target.help),
     isNumber && row("Task", select({}, tasks, scene.spec.task, (task) => attempt(restart({ task, loss: null }))), "task", boot.fields.task.help),
-    h("h3", {}, "The map"),
+    h("h2", {}, "The map"),
     row("Across", select({}, inputs, axes[0], chooseAxis(0)), "axes", "The column along the bottom of the map"),
     row("Up", select({}, [...inputs, ["", "(the prediction)"]], axes[1] ?? "", chooseAxis(1)), "axes", "The column up the side, or the prediction as a curve"),
-    held.length > 0 && h("h3", {}, "Other features are held at"),
+    held.length > 0 && h("h2", {}, "Other features are held at"),
     ...held,
     held.length > 0 && h("button", { class: "link", "data-key": "usual", "data-control": "held", onclick: () => look(axes, {}) }, "Back to typical values"),
   );

@@ -31,9 +31,9 @@ function draw() {
   write(pen, brief(reach), layer.width, base + 9, { colour: colour.muted, align: "right", size: 11 });
 }
 
-watch(["report", "theme"], () => {
+watch(["report", "theme", "otherChart"], () => {
   const penalties = state.report?.penalties;
-  if (state.report) byId("spread").hidden = !penalties;
+  if (state.report) byId("spread").hidden = !penalties || state.otherChart !== null;
   setText(byId("penalty"), penalties ? `+ ${loss(penalties.penalty)} penalty` : "");
   setText(byId("zeros"), penalties ? `${count(penalties.zeros)} of ${count(penalties.weights)} exactly zero` : "");
   draw();

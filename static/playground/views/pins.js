@@ -67,7 +67,7 @@ function card(pin) {
     "article",
     {},
     h("img", { src: pin.picture, alt: `The map of run ${pin.letter}` }),
-    h("h3", {}, ...label(pin)),
+    h("h2", {}, ...label(pin)),
     ...figures(pin.report),
     h("div", { class: "tools" },
       h("button", { ...name("Reopen"), onclick: () => openRun(pin.run) }, "Reopen"),
@@ -84,7 +84,7 @@ function mountComparison(view) {
   watch(["report", "tabs", "pins", "theme"], () => {
     if (view.hidden || !state.report) return;
     const title = ["Now", differences(settingsNow())].filter(Boolean).join(": ");
-    fill(now, photograph(canvas, PICTURE_SIZE), h("h3", {}, title), ...figures(state.report));
+    fill(now, photograph(canvas, PICTURE_SIZE), h("h2", {}, title), ...figures(state.report));
   });
 }
 
@@ -94,9 +94,9 @@ update({ pins: (recall("pins") ?? []).map(revive) });
 
 byId("pin").onclick = pinRun;
 addTab("model", { id: "compare", label: "Compare", when: () => state.pins.length > 0, mount: mountComparison });
-watch(["pins", "start", "current", "theme"], () => {
+watch(["pins", "start", "current", "theme", "otherChart"], () => {
   const key = byId("chart-key");
-  key.hidden = !state.pins.length || !state.scene;
+  key.hidden = !state.pins.length || !state.scene || state.otherChart !== null;
   if (key.hidden) return;
   const entries = state.pins.map((pin) => h("li", {}, ...label(pin), !sharesAxis(pin) && " (not drawn: its loss is on another scale)"));
   fill(key, ...entries, h("li", { class: "muted" }, "dashed: training"));

@@ -100,7 +100,7 @@ function mountDatasets() {
     for (const tile of tiles) tile.ariaPressed = String(tile.dataset.dataset === dataset);
     const chosen = tiles.find((tile) => tile.dataset.dataset === dataset);
     const inMenu = Boolean(dataset) && (!chosen || byId("data-menu").contains(chosen));
-    const name = boot.datasets[dataset]?.title ?? (dataset === "blank" ? "Drawn" : "Yours");
+    const name = boot.datasets[dataset]?.title ?? (dataset === "blank" ? "Drawn" : "Table");
     more.classList.toggle("chosen", inMenu);
     more.ariaLabel = inMenu ? `More: ${name}` : "More";
     setText(all("span", more)[0], inMenu ? name : "More");
