@@ -14,6 +14,7 @@ from descent_lab.app.classroom.state import LOCKABLE, ClassState, Lockable, Titl
 from descent_lab.app.classroom.views import ClassView, StudentView, results_csv, student_views
 from descent_lab.app.downloads import download, gives
 from descent_lab.app.errors import Refusal
+from descent_lab.app.lessons.library import library
 from descent_lab.app.services import Services, Using
 from descent_lab.app.store.classes import Student, gone, no_student
 from descent_lab.engine.spec import Input
@@ -179,8 +180,9 @@ async def send_to_everyone(setup: Work, room: Taught, services: Using, caller: A
 
 
 @router.post("/{code}/lesson")
-async def send_lesson(lesson: Lesson, room: Taught) -> ClassView:
+async def send_lesson(lesson: Lesson, room: Taught, services: Using) -> ClassView:
     """Open a lesson on every student's page. Locks are lifted, since a lesson sets its own."""
+    library(services.settings.lessons_dir).lesson(lesson.id)  # Refuses one that does not exist.
 
     def with_lesson(state: ClassState) -> ClassState:
         check_no_contest(state)

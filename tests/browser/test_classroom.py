@@ -168,5 +168,5 @@ def test_one_browser_can_be_both_teacher_and_student(visit):
             listen("open-lesson", (id) => (document.body.dataset.sentLesson = id));
         }"""
     )
-    assert teacher.page.request.post(f"/api/classes/{code}/lesson", data={"id": "first"}).ok
-    expect(student.page.locator("body")).to_have_attribute("data-sent-lesson", "first")
+    assert teacher.page.request.post(f"/api/classes/{code}/lesson", data={"id": "line"}).ok
+    expect(student.page.locator("body")).to_have_attribute("data-sent-lesson", "line")

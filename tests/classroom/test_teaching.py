@@ -158,6 +158,7 @@ def test_a_lesson_is_announced_and_lifts_the_locks(teacher, student):
     teacher.set(locked=["hidden"])
     with student.live() as client:
         client.do("open", spec={"dataset": "moons"}, epoch=4)
+        assert "'line'" in teacher.post(f"{teacher.api}/lesson", json={"id": "lime"}).json()["cause"]
         ok(teacher.post(f"{teacher.api}/lesson", json={"id": "line"}))
         assert told(client, locked=[])["lesson"]["id"] == "line"
     assert kept(student) == [({"dataset": "moons"}, 4)]
