@@ -5,6 +5,8 @@
 
 import statistics
 import sys
+import time
+import timeit
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -23,6 +25,7 @@ from descent_lab.engine.warmup import warm_up
 
 SEEDS = range(1000, 1200)
 SMALL_UNITS, SMALL_BATCH = 16, 32
+ROUNDS = 4
 MOST_ROWS = 20_000
 MOST_BATCHES = 300  # Time grows in step with batches, so more would only make the benchmark longer.
 
@@ -30,9 +33,9 @@ MOST_BATCHES = 300  # Time grows in step with batches, so more would only make t
 class Case(NamedTuple):
     seed: int
     small: bool
-    outputs: int
     ours: float
     peer: float
+    at_peak: float  # The seconds that its multiply-adds alone would take, at the best speed of BLAS.
     estimate: float  # The seconds that the engine expects of itself.
     description: str
 
@@ -99,15 +102,27 @@ def describe(trainer: Trainer) -> str:
     return ", ".join([shape, sizes, spec.activation, spec.optimizer, *extras])
 
 
+def peak_speed() -> float:
+    """Multiply-adds a second, in BLAS's product of two large float32 matrices."""
+    matrix = np.ones((960, 960), np.float32)
+    seconds = min(timeit.repeat(lambda: matrix @ matrix, timer=time.thread_time, number=1, repeat=200))
+    return len(matrix) ** 3 / seconds
+
+
 def cases(seeds: Iterable[int]) -> Iterator[Case]:
     with threadpool_limits(1):
+        peak = peak_speed()
         for seed in seeds:
             trainer = draw(seed)
             spec, rows = trainer.spec, trainer.problem.training.size
             small = max(spec.hidden, default=0) <= SMALL_UNITS and min(spec.batch_size, rows) <= SMALL_BATCH
-            ours, peer = our_epoch(trainer, seconds=0.01, repeats=3), peer_epoch(trainer, seconds=0.03)
+            # In turns, since a shared core's speed changes from one moment to the next.
+            rounds = [(our_epoch(trainer, 0.005, 2), peer_epoch(trainer, 0.015)) for _ in range(ROUNDS)]
+            ours, peer = np.min(rounds, axis=0).tolist()
+            # Training goes through the weights three times, and scoring the two parts twice more.
+            at_peak = 5 * rows * trainer.network.wiring.dense / peak
             estimate = trainer.epoch_work() / limits.WORK_PER_SECOND
-            yield Case(seed, small, trainer.network.layers[-1].units, ours, peer, estimate, describe(trainer))
+            yield Case(seed, small, ours, peer, at_peak, estimate, describe(trainer))
 
 
 def summary(timed: list[Case]) -> Iterator[Figure]:
@@ -115,7 +130,6 @@ def summary(timed: list[Case]) -> Iterator[Figure]:
     groups = {
         "any shape": (timed, 5),
         "small hidden layers and batch": (small, 25),
-        "small output layer too": ([case for case in small if case.outputs <= SMALL_UNITS], 25),
     }
     for name, (group, target) in groups.items():
         worst = min(group, key=lambda case: case.ratio)
@@ -123,6 +137,11 @@ def summary(timed: list[Case]) -> Iterator[Figure]:
         note = f"{sum(case.ratio < target for case in group)} of {len(group)} are under {target}x"
         yield Figure(f"Epoch, {name}, median", median, "x", note=note)
         yield Figure(f"Epoch, {name}, worst", worst.ratio, "x", at_least=target, note=str(worst))
+    bound = min(timed, key=lambda case: case.peer / case.at_peak)
+    note = f"{sum(case.peer / case.at_peak < 5 for case in timed)} cases are under 5x even so"
+    yield Figure(
+        "Epoch, worst if we ran at the peak speed of BLAS", bound.peer / bound.at_peak, "x", note=note
+    )
     errors = [case.ours / case.estimate for case in timed]
     note = f"from {min(errors):.2f} to {max(errors):.2f}"
     yield Figure("Epoch, time taken over time estimated, median", statistics.median(errors), "x", note=note)
@@ -136,5 +155,6 @@ if __name__ == "__main__":
     warm_up()
     listed = sorted(cases(range(int(sys.argv[1]), int(sys.argv[2]) + 1)), key=lambda case: case.ratio)
     for case in listed:
-        print(f"{case.ratio:7.1f}x {'small' if case.small else '':5} {case.ours * 1e6:11,.1f} us  {case}")
+        speed = f"{case.ours * 1e6:11,.1f} us {case.at_peak / case.ours:4.0%} of peak"
+        print(f"{case.ratio:7.1f}x {'small' if case.small else '':5} {speed}  {case}")
     print(*summary(listed), sep="\n")
