@@ -6,7 +6,6 @@ import time
 from collections.abc import AsyncIterator, Coroutine, Iterable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import uvloop
@@ -15,6 +14,7 @@ from benchmarks.figures import Figure
 from benchmarks.serving import Server, serving
 from benchmarks.students import Class, Screen, Student, Tally, watch_wall
 
+HALL = 300
 ARRIVAL_SECONDS = 0.02  # Between one student and the next.
 SETTLE_SECONDS, MEASURED_SECONDS = 4, 20
 # About the most that a page may train: one epoch takes nearly ten seconds.
@@ -75,7 +75,7 @@ async def observe(server: Server, students: list[Student]) -> Outcome:
     )
 
 
-async def hall(server: Server, size: int = 300) -> list[Figure]:
+async def hall(server: Server, size: int = HALL) -> list[Figure]:
     room = Class.create(server.http, server.url)
     students = [room.admit(server.http, number) for number in range(size)]
     async with lesson(room, students):
@@ -98,6 +98,26 @@ async def hall(server: Server, size: int = 300) -> list[Figure]:
     ]
 
 
+async def following(server: Server, size: int = HALL) -> list[Figure]:
+    room = Class.create(server.http, server.url)
+    students = [room.admit(server.http, number) for number in range(size)]
+    teacher = Student(room, room.teacher_token, {})
+    for student in students:
+        student.moves_controls = False
+    async with lesson(room, [teacher, *students]):
+        signed = {"authorization": f"Bearer {room.teacher_token}"}
+        server.http.patch(
+            f"/api/classes/{room.code}", json={"following": True}, headers=signed
+        ).raise_for_status()
+        seen = await observe(server, [teacher, *students])
+    traffic = max(student.tally.size for student in students) / MEASURED_SECONDS / 1000
+    cores = f"server at {seen.server_cores:.2f} cores"
+    return [
+        Figure(f"{size} following the teacher: frames, slowest student", seen.frames, "a second", note=cores),
+        Figure(f"{size} following the teacher: traffic, heaviest student", traffic, "KB/s", at_most=50),
+    ]
+
+
 async def troublemakers(server: Server) -> list[Figure]:
     room = Class.create(server.http, server.url)
     greedy, *rest = (room.admit(server.http, number) for number in range(36))
@@ -116,6 +136,6 @@ async def troublemakers(server: Server) -> list[Figure]:
 
 
 def measure() -> Iterator[Figure]:
-    for scene in (hall, partial(hall, size=150), troublemakers):
+    for scene in (hall, following, troublemakers):
         with serving() as server:
             yield from uvloop.run(asyncio.wait_for(scene(server), 150))

@@ -73,6 +73,7 @@ class Student:
     def __init__(self, room: Class, token: str, spec: dict[str, Any]) -> None:
         self.room, self.token, self.spec = room, token, spec
         self.speed: int | None = 60
+        self.moves_controls = True
         self.tally = Tally()
         self.epoch = 0
         self.changes: list[Any] = []
@@ -125,7 +126,7 @@ class Student:
                 self.back_at, left_at = now, None
             if (sent := self._sent.pop(frame["done"], None)) is not None:
                 self.tally.waits.append(now - sent)
-            if now > next_change and left_at is None:
+            if now > next_change and left_at is None and self.moves_controls:
                 next_change, number = now + CHANGE_EVERY_SECONDS * (0.5 + self._chance.random()), number + 1
                 self._sent[number] = now
                 await socket.send(json.dumps({"id": number, **self._next_change()}))

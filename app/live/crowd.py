@@ -28,7 +28,7 @@ PACES = [
 ]
 MAX_PAGES = 16  # For each person.
 SEAT_SECONDS = 120  # Someone who reloads, or whose Wi-Fi drops, is not a newcomer.
-LATE_SECONDS = 0.018  # When turns start this late on average, the server is overloaded.
+LATE_SECONDS = 0.03  # When beats come this late on average, the server is overloaded.
 REVIEW_SECONDS = 0.25
 FEWEST_FRAMES = 2
 LEAST_EFFORT = 0.05
@@ -45,7 +45,7 @@ class Crowd:
         self.pace = FULL
         self.frames_sent = self.bytes_sent = 0
         self._effort = 1.0  # The share of the usual frames that the server can keep up with.
-        self._lateness = self._turns = self._reviewed = 0.0
+        self._lateness = self._beats = self._reviewed = 0.0
         self._seats: TTLCache[str, bool] = TTLCache(capacity, SEAT_SECONDS)
 
     def has_room_for(self, caller: Caller) -> bool:
@@ -69,21 +69,18 @@ class Crowd:
             count_down(self.training, person)
         self._set_pace()
 
-    def note_turn(self, due: float, now: float) -> None:
+    def note_beat(self, due: float, now: float) -> None:
         """Under overload, frames give way first: training and commands then keep their pace."""
         self._lateness += now - due
-        self._turns += 1
+        self._beats += 1
         if now - self._reviewed > REVIEW_SECONDS:
-            lateness = self._lateness / self._turns if len(self.training) > PACES[0][0] else 0
-            step = (
-                -0.06 * self._effort
-                if lateness > LATE_SECONDS
-                else 0.02
-                if lateness > LATE_SECONDS / 4
-                else 0.1
-            )
+            lateness = self._lateness / self._beats if len(self.training) > PACES[0][0] else 0
+            if lateness > LATE_SECONDS:
+                step = -0.06 * self._effort
+            else:
+                step = 0.02 if lateness > LATE_SECONDS / 4 else 0.1
             self._effort = min(1, max(LEAST_EFFORT, self._effort + step))
-            self._lateness, self._turns, self._reviewed = 0, 0, now
+            self._lateness, self._beats, self._reviewed = 0, 0, now
             self._set_pace()
 
     def _set_pace(self) -> None:

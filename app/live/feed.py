@@ -70,7 +70,7 @@ class Feed:
         }
         self._points_sent = len(points)
         reporting = not moving or self.frames_to_report <= 0
-        if (reporting or frame % pace.thumbnails_every == 0) and spec.hidden:
+        if (reporting or self.frames_to_report % pace.thumbnails_every == 0) and spec.hidden:
             arrays["thumbnails"] = self._thumbnails = camera.thumbnails(trainer, detail.thumbnail_cells)
         messages.append(pack(header, arrays))
 

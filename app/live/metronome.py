@@ -33,7 +33,7 @@ class Metronome:
 
     def _beat(self, group: int, due: float) -> None:
         now = time.monotonic()
-        self._crowd.note_turn(due, now)
+        self._crowd.note_beat(due, now)
         for listener in self._groups[group]:
             listener()
         self._running = any(self._groups)

@@ -1,5 +1,6 @@
 """Show one session's run on other pages, as ordinary frames. It is drawn once, however many look."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
@@ -10,7 +11,8 @@ from descent_lab.app.live.frames import pack
 from descent_lab.app.live.messages import Message, changes_message, text
 from descent_lab.app.live.shown import Array, Shown, coarser
 
-FEW = 12  # Up to this many pages get the picture in full.
+# Up to this many pages, this many cells along a side of the map, and of a thumbnail.
+DETAIL: list[tuple[float, int, int]] = [(12, 80, 24), (120, 40, 12), (math.inf, 40, 8)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +23,10 @@ class Picture:
 
     @classmethod
     def of(cls, shown: Shown, pages: int) -> Self:
-        cells = 80 if pages <= FEW else 40
+        _, cells, thumbnail_cells = next(detail for detail in DETAIL if pages <= detail[0])
         arrays = {"weights": shown.arrays["weights"], "map": coarser(shown.arrays["map"], cells)}
         if shown.thumbnails is not None:
-            arrays["thumbnails"] = coarser(shown.thumbnails, cells * 3 // 10)
+            arrays["thumbnails"] = coarser(shown.thumbnails, thumbnail_cells)
         return cls(shown, arrays, text(shown.report))
 
 

@@ -84,10 +84,10 @@ def test_many_tabs_count_as_one_person_and_overload_costs_frames():
         crowd.set_training(str(number), True)
     usual, now = crowd.pace.frames_per_second, time.monotonic()
     for second in range(60):
-        crowd.note_turn(now + second - 0.1, now + second)
+        crowd.note_beat(now + second - 0.1, now + second)
     assert crowd.pace.frames_per_second == FEWEST_FRAMES < usual
     for second in range(60, 160):
-        crowd.note_turn(now + second, now + second)
+        crowd.note_beat(now + second, now + second)
     assert crowd.pace.frames_per_second == usual
 
 
