@@ -122,7 +122,7 @@ async def troublemakers(server: Server) -> list[Figure]:
     room = Class.create(server.http, server.url)
     greedy, *rest = (room.admit(server.http, number) for number in range(36))
     stalled, students = rest[:5], rest[5:]
-    greedy.spec, greedy.speed = LARGEST, None
+    greedy.spec, greedy.speed, greedy.restart_share = LARGEST, None, 0
     async with lesson(room, students) as screen:
         calm = await observe(server, students)
         async with alongside([greedy.attend(screen), *(student.stall() for student in stalled)]):

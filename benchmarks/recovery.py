@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterator
 import httpx
 import uvloop
 
-from benchmarks.classroom import lesson
+from benchmarks.classroom import HALL, lesson
 from benchmarks.deployment import INITDB, NGINX, nginx, postgresql
 from benchmarks.figures import Figure
 from benchmarks.serving import serving
 from benchmarks.students import Class
+from descent_lab.app.classroom.bench import BOOKMARK_SECONDS
 
 KEY = "a-key-for-the-benchmark"
-STUDENTS = 300
+EPOCHS = 18_000  # Five minutes of training.
 
 
 async def recover(
@@ -23,9 +24,15 @@ async def recover(
     """Timed from the moment that `restart` is called, until every student has had a frame past where they were."""
     with httpx.Client(base_url=url, headers={"authorization": f"Bearer {KEY}"}, trust_env=False) as http:
         room = Class.create(http, url)
-        students = [room.admit(http, number) for number in range(STUDENTS)]
-    async with lesson(room, students):
-        await asyncio.sleep(15)
+        students = [room.admit(http, number) for number in range(HALL)]
+    for student in students:
+        student.epoch, student.restart_share = EPOCHS, 0
+    async with lesson(room, students), asyncio.timeout(300):
+        while not all(
+            student.back_at for student in students
+        ):  # The first time, every run is replayed in full.
+            await asyncio.sleep(1)
+        await asyncio.sleep(BOOKMARK_SECONDS + 5)
         await asyncio.to_thread(crash)
         start = time.monotonic()
         restarting = asyncio.create_task(asyncio.to_thread(restart))
@@ -33,7 +40,7 @@ async def recover(
             await asyncio.sleep(0.1)
         seconds = time.monotonic() - start
         await restarting
-    return [Figure(f"{STUDENTS} students all back, {name}", seconds, "s", at_most=10)]
+    return [Figure(f"{HALL} students all back, {name}", seconds, "s", at_most=10)]
 
 
 def measure() -> Iterator[Figure]:

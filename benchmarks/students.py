@@ -74,6 +74,7 @@ class Student:
         self.room, self.token, self.spec = room, token, spec
         self.speed: int | None = 60
         self.moves_controls = True
+        self.restart_share = 0.3  # Of those moves.
         self.tally = Tally()
         self.epoch = 0
         self.changes: list[Any] = []
@@ -133,7 +134,7 @@ class Student:
 
     def _next_change(self) -> dict[str, Any]:
         """Mostly the learning rate, and sometimes the noise, which starts the run again on new rows."""
-        if self._chance.random() < 0.7 or self.speed is None:
+        if self._chance.random() >= self.restart_share:
             return {"type": "adjust", "change": {"learning_rate": self._chance.choice([0.01, 0.03, 0.1])}}
         self.spec = self.spec | {"noise": self._chance.randrange(10) / 20}
         return {"type": "open", "spec": self.spec, "playing": True}

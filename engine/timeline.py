@@ -31,8 +31,12 @@ class Timeline:
         self.branch()
         self.trainer.advance(until, seconds)
         if self.trainer.halt is None and self.trainer.epoch >= self.checkpoints[-1].epoch + self._spacing:
-            self.checkpoints.append(self._checkpoint())
-            self._thin()
+            self.mark()
+
+    def mark(self) -> None:
+        """Keep the present moment as a checkpoint."""
+        self.checkpoints.append(self._checkpoint())
+        self._thin()
 
     def adjust(self, adjustment: Adjustment) -> None:
         self.trainer.adjust(adjustment)

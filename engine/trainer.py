@@ -44,7 +44,7 @@ class Trainer(Workload):
         self.state[layout.IS_WEIGHT, : self.network.size] = 1
         self.state[layout.IS_WEIGHT, self.network.biases] = 0
         self._clocks = np.zeros(1, layout.CLOCK)
-        self.read_clock()
+        self._read_clock()
         self._keys = (
             streams.key(spec.seed, streams.Stream.SHUFFLE),
             streams.key(spec.seed, streams.Stream.DROPOUT),
@@ -74,8 +74,18 @@ class Trainer(Workload):
         """The counters that `layout.CLOCK` lists."""
         return self._clocks[0]  # type: ignore[no-any-return]
 
-    def read_clock(self) -> None:
-        """Call this after anything that moves `clock`. Every frame wants these, and NumPy is slow to give them."""
+    def set_clock(self, **counters: float) -> None:
+        """For a state that was reached elsewhere: jump there, with the settings that then held."""
+        for name, value in counters.items():
+            self.clock[name] = value
+        self._shuffled = None
+        self._read_clock()
+        while self._applied < len(self.changes) and self.changes[self._applied].moment <= self.moment:
+            self.current = self.current.model_copy(update=self.changes[self._applied].settings)
+            self._applied += 1
+
+    def _read_clock(self) -> None:
+        """Every frame wants these, and NumPy is slow to give them."""
         epoch, batch, best_epoch, best_loss, *_ = self._clocks.tolist()[0]
         self.epoch: int = epoch
         self.moment: Moment = epoch, batch
@@ -199,7 +209,7 @@ class Trainer(Workload):
         data = self.problem.training, self.problem.validation, shuffled
         wiring, scratch = self.network.wiring, self.network.scratch
         outcome = train(wiring, self.state, self._clocks, settings, data, order, scratch, until, points)
-        self.read_clock()
+        self._read_clock()
         if finished := self.epoch - first:
             self.history.record(first + 1, points[:finished])
         if outcome == loop.DIVERGED:
@@ -208,7 +218,7 @@ class Trainer(Workload):
             self.state[[layout.GRADIENT, layout.MEAN, layout.SQUARE]] = 0
             self.clock["step"] -= self.clock["batch"]
             self.clock["batch"] = self.clock["row"] = 0
-            self.read_clock()
+            self._read_clock()
         elif outcome == loop.OUT_OF_PATIENCE:
             self.halt = "stopped_early"
             self.state[layout.PARAMETERS] = self.state[layout.BEST]
@@ -252,7 +262,7 @@ class Trainer(Workload):
         scale, clock = self.network.loss_scale, self.clock
         clock["loss_limit"] = BLOW_UP * max(self._start_loss / scale, losses[0] / scale, 1e-12)
         clock["best_epoch"], clock["best_loss"] = self.epoch, losses[self.problem.validation.size > 0] / scale
-        self.read_clock()
+        self._read_clock()
         self.state[layout.BEST] = self.state[layout.PARAMETERS]
         if self.moment[1] == 0:
             self.history.record(self.epoch, np.array([(self.epoch, *losses)]))

@@ -8,11 +8,16 @@ from pydantic import TypeAdapter
 
 from descent_lab.app.classroom.state import ClassState, Figures, KeptWork, Place, Work
 from descent_lab.app.live.shown import Shown
+from descent_lab.engine import bookmark, limits
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.problem import Uploads, prepare
 from descent_lab.engine.spec import LIVE_FIELDS, Spec
+from descent_lab.engine.trainer import Trainer
 
 MAX_KEPT = 20
+BOOKMARK_SECONDS = 30
+BOOKMARK_WORK = 0.01 * limits.WORK_PER_SECOND
+BOOKMARK_BYTES = 200_000  # About 7,000 parameters.
 KEPT = TypeAdapter(list[KeptWork])
 
 
@@ -71,9 +76,12 @@ def conformed(state: ClassState, work: Work, uploads: Uploads) -> Work:
 class Bench:
     """Shared by the student's open pages. The one that last drew something has the say."""
 
-    def __init__(self, student_id: str, place: str, kept: str) -> None:
+    def __init__(self, student_id: str, place: str, kept: str, bookmark: bytes | None = None) -> None:
         self.student_id = student_id
         self.place, self.kept = Place.model_validate_json(place), KEPT.validate_json(kept)
+        self.bookmark = bookmark
+        self._marked: Trainer | None = None
+        self._marked_at = -math.inf
         self.handouts = 0  # How often `place.work` has been replaced under the student's pages.
         self.shown: Shown | None = None
         self.verdict, self.verdict_since = "", 0.0
@@ -135,6 +143,21 @@ class Bench:
             kept = None if self._kept_saved else KEPT.dump_json(self.kept).decode()
             self._place_saved = self._kept_saved = True
         return {"student": self.student_id, "new_place": place.model_dump_json(), "new_kept": kept}
+
+    def move_bookmark(self, now: float) -> bytes | None:
+        """A new one, now and then, for a run that would take a while to replay."""
+        shown = self.shown
+        if now - self._marked_at < BOOKMARK_SECONDS or shown is None or shown.checkpoint is self._marked:
+            return None
+        checkpoint = shown.checkpoint
+        if (
+            checkpoint.epoch * checkpoint.epoch_work() < BOOKMARK_WORK
+            or checkpoint.state.nbytes > BOOKMARK_BYTES
+        ):
+            return None
+        self._marked, self._marked_at = checkpoint, now
+        self.bookmark = bookmark.write(checkpoint, shown.points)
+        return self.bookmark
 
     def was_not_saved(self) -> None:
         self._place_saved = self._kept_saved = False

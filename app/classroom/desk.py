@@ -143,6 +143,10 @@ class Desk(Seat):
         behind = self.bench.place.round < state.round or self._handouts != self.bench.handouts
         return state.paused or state.following or behind or not self.room.admits(self.caller)
 
+    @property
+    def bookmark(self) -> bytes | None:
+        return self.bench.bookmark
+
     def sample(self, now: float) -> None:
         shown = self.session.shown
         if shown is None or shown is self._sampled or self._handouts != self.bench.handouts:

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from itertools import cycle
+from itertools import cycle, islice
 from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy.exc import OperationalError
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Outcome = TypeVar("Outcome")
 SYNC_SECONDS = 1.0  # How often work is saved, and other replicas' changes are looked for.
 SHARES = 5
+BOOKMARKS_AT_ONCE = 15
 IDLE_SECONDS = 300
 REPLICA = new_id()
 
@@ -156,10 +157,9 @@ class Rooms:
         """Everyone's work, in one transaction. Runs that have only trained on take turns, by `share`."""
         for room in self.open.values():
             room.sample()
-        benches = [bench for room in self.open.values() for bench in room.benches.values()]
         due = (
             bench
-            for index, bench in enumerate(benches)
+            for index, bench in enumerate(self._benches())
             if share in (None, index % SHARES) or not bench.is_only_training
         )
         rows = {bench: row for bench in due if (row := bench.unsaved())}
@@ -177,6 +177,9 @@ class Rooms:
             await asyncio.wait([self._keeping])
         await self._try(self.save)
 
+    def _benches(self) -> list[Bench]:
+        return [bench for room in self.open.values() for bench in room.benches.values()]
+
     async def _refresh(self, rooms: list[Room]) -> None:
         versions = await asyncio.to_thread(self.store.versions, [room.code for room in rooms])
         for room in rooms:
@@ -193,6 +196,9 @@ class Rooms:
         await self._refresh(list(self.open.values()))
         await self.save(next(self._shares))
         now = time.monotonic()
+        moved = ((bench.student_id, mark) for bench in self._benches() if (mark := bench.move_bookmark(now)))
+        if bookmarks := dict(islice(moved, BOOKMARKS_AT_ONCE)):
+            await asyncio.to_thread(self.store.save_bookmarks, bookmarks)
         for room in list(self.open.values()):
             present = {desk.caller.owner for desk in room.desks}
             for owner in [o for o, bench in room.benches.items() if o not in present and bench.is_saved]:

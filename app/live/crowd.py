@@ -75,10 +75,8 @@ class Crowd:
         self._beats += 1
         if now - self._reviewed > REVIEW_SECONDS:
             lateness = self._lateness / self._beats if len(self.training) > PACES[0][0] else 0
-            if lateness > LATE_SECONDS:
-                step = -0.06 * self._effort
-            else:
-                step = 0.02 if lateness > LATE_SECONDS / 4 else 0.1
+            rise = 0.02 if lateness > LATE_SECONDS / 4 else 0.1
+            step = -0.06 * self._effort if lateness > LATE_SECONDS else rise
             self._effort = min(1, max(LEAST_EFFORT, self._effort + step))
             self._lateness, self._beats, self._reviewed = 0, 0, now
             self._set_pace()

@@ -82,7 +82,8 @@ class Feed:
             messages.append(text(self._report))
         self.frames_to_report -= 1
         run = self._scene, self._asked, spec, changes, current
-        self.shown = Shown(*run, header, arrays, self._thumbnails, points, self._report)
+        checkpoint = player.timeline.checkpoints[-1]
+        self.shown = Shown(*run, header, arrays, self._thumbnails, points, self._report, checkpoint)
         return messages
 
     def _header(self, frame: int, done: int, pace: Pace) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from descent_lab.app.live.messages import Message, error_message
 from descent_lab.app.live.mirror import Mirror
 from descent_lab.app.live.player import Player, watchable
 from descent_lab.app.live.shown import Shown
-from descent_lab.engine import limits
+from descent_lab.engine import bookmark, limits
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.plane import Plane
 from descent_lab.engine.problem import Uploads
@@ -32,6 +32,11 @@ class Supervisor:
     def holds(self) -> bool:
         """Whether a run that is playing must stop."""
         return False
+
+    @property
+    def bookmark(self) -> bytes | None:
+        """In the run that this person last had."""
+        return None
 
     def vet(self, command: Command) -> Command | None:
         """The command to obey in its place, if any. It may raise InputError."""
@@ -214,7 +219,9 @@ class Session:
             plane = Plane.of(trainer.problem)
         self.player, player.playing = player, command.playing
         if command.epoch or command.batch:
-            player.train_to((command.epoch, command.batch))
+            player.train_to(goal := (command.epoch, command.batch))
+            if mark := self.supervisor.bookmark:
+                bookmark.skip_ahead(player.timeline, mark, goal)
         self.runs += 1
         self._feed, self.interrupted = Feed(player, command.spec, self.runs), False
         self._quiet_until = time.monotonic() + QUIET_SECONDS

@@ -8,6 +8,7 @@ import numpy as np
 
 from descent_lab.engine.arrays import Floats
 from descent_lab.engine.spec import Change, Spec
+from descent_lab.engine.trainer import Trainer
 
 Array = np.typing.NDArray[Any]
 
@@ -25,6 +26,7 @@ class Shown(NamedTuple):
     thumbnails: Array | None  # The latest, since not every frame has them.
     points: Floats  # The whole curve.
     report: dict[str, Any]
+    checkpoint: Trainer  # The latest.
 
 
 def coarser(grid: Array, most: int) -> Array:

@@ -12,7 +12,9 @@ from sqlalchemy import (
     Connection,
     Double,
     Engine,
+    ForeignKey,
     Integer,
+    LargeBinary,
     String,
     Table,
     Text,
@@ -45,6 +47,13 @@ students = owned_table(
     Column("token", String(64), nullable=False),
     Column("place", Text, nullable=False),
     Column("kept", Text, nullable=False),
+)
+# Apart from the students' rows, which are rewritten far more often.
+bookmarks = Table(
+    "bookmarks",
+    metadata,
+    Column("student_id", String(32), ForeignKey("students.id", ondelete="CASCADE"), primary_key=True),
+    Column("content", LargeBinary, nullable=False),
 )
 entries = owned_table(
     "entries",
@@ -241,13 +250,12 @@ class ClassStore:
             row |= {"challenge": challenge, "validation_loss": loss, "scores": scores, "request": request}
             connection.execute(entries.insert(), row)
 
-    def work_of(self, owner: str) -> tuple[str, str] | None:
-        """A student's place, and their kept work."""
+    def work_of(self, owner: str) -> tuple[str, str, bytes | None] | None:
+        """A student's place, their kept work and their bookmark."""
+        query = select(*students.c["place", "kept"], bookmarks.c.content).outerjoin_from(students, bookmarks)
         with self.database.connect() as connection:
-            row = connection.execute(
-                select(*students.c["place", "kept"]).where(students.c.owner == owner)
-            ).first()
-        return (row.place, row.kept) if row else None
+            row = connection.execute(query.where(students.c.owner == owner)).first()
+        return (row.place, row.kept, row.content) if row else None
 
     def places(self, class_id: str) -> dict[str, str]:
         query = select(*students.c["owner", "place"]).where(students.c.class_id == class_id)
@@ -260,3 +268,11 @@ class ClassStore:
         statement = students.update().where(students.c.id == bindparam("student"))
         with self.database.begin() as connection:
             connection.execute(statement.values(place=bindparam("new_place"), kept=kept), rows)
+
+    def save_bookmarks(self, by_student: dict[str, bytes]) -> None:
+        """Those of students who have just been removed are dropped."""
+        with self.database.begin() as connection:
+            connection.execute(bookmarks.delete().where(bookmarks.c.student_id.in_(by_student)))
+            present = connection.scalars(select(students.c.id).where(students.c.id.in_(by_student)))
+            if rows := [{"student_id": student, "content": by_student[student]} for student in present]:
+                connection.execute(bookmarks.insert(), rows)

@@ -115,11 +115,7 @@ def timeline_ending(result: Result, parameters: Singles, access: Access) -> Time
     timeline = Timeline(Trainer(result.spec, result.changes, access.uploads))
     end = timeline.trainer
     end.parameters[:] = parameters
-    for change in result.changes:
-        if change.moment <= (result.epoch, result.batch):
-            end.current = end.current.model_copy(update=change.settings)
-    end.clock["epoch"], end.clock["batch"] = result.epoch, result.batch
-    end.read_clock()
+    end.set_clock(epoch=result.epoch, batch=result.batch)
     end.clock["row"] = min(result.batch * end.current.batch_size, end.problem.training.size - 1)
     end.halt = result.status if result.status in ("diverged", "stopped_early") else None
     return timeline

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import socket
+import struct
 import time
 
 import httpx
@@ -143,6 +144,26 @@ def test_deleting_a_class_leaves_nothing_of_it_and_all_of_another(school):
     assert goes.request("DELETE", goes.api).status_code == 204
     assert row_counts(school) == before
     assert stays.request("DELETE", stays.api).status_code == 204
+
+
+def test_a_long_run_comes_back_from_its_bookmark_which_goes_with_the_student(school, teacher, student):
+    before = row_counts(school)["bookmarks"]
+    with student.live() as client:
+        first = client.do("open", epoch=9000)
+        eventually(lambda: row_counts(school)["bookmarks"] > before)
+    # A loss that no replay would give shows where the curve came from.
+    real, planted = client.losses[1][1], 123.0
+    with database_of(school) as database:
+        for row, content in database.execute("select rowid, content from bookmarks").fetchall():
+            altered = content.replace(struct.pack("d", real), struct.pack("d", planted))
+            database.execute("update bookmarks set content = ? where rowid = ?", (altered, row))
+        database.commit()
+    replica = Server(school.folder / "replica", **CLOSED, data_dir=school.folder / "data")
+    with replica, Person(replica, student.token).live() as client:
+        again = client.do("open", epoch=9000)
+    assert (again["end"], client.losses[1][1]) == (first["end"], planted)
+    assert teacher.request("DELETE", teacher.api).status_code == 204
+    assert row_counts(school)["bookmarks"] == before
 
 
 def test_replicas_agree_and_a_killed_one_loses_no_entry_or_work(school, teacher, student):

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from descent_lab.engine import bookmark
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.spec import Adjustment
 from descent_lab.engine.timeline import MAX_CHECKPOINTS, Timeline
@@ -32,6 +33,35 @@ def test_the_pace_never_changes_the_numbers(moves):
         else:
             trainer = trainer.fork()
     assert_same_run(trainer.run(), train(CHANGES, epochs=30, **BUSY))
+
+
+def bookmark_at(moment):
+    timeline = Timeline(start(CHANGES, epochs=30, **BUSY))
+    timeline.advance(moment, seconds=9)
+    timeline.mark()
+    timeline.advance((30, 0), seconds=9)
+    marked = next(checkpoint for checkpoint in timeline.checkpoints if checkpoint.moment == moment)
+    return bookmark.write(marked, timeline.tip.history.points)
+
+
+@pytest.mark.parametrize("moment", [(3, 2), (9, 0), (14, 3), (20, 0), (25, 1)])
+def test_a_bookmark_skips_the_replay_and_changes_no_number(moment):
+    timeline = Timeline(start(CHANGES, epochs=40, **BUSY))
+    bookmark.skip_ahead(timeline, bookmark_at(moment), (28, 0))
+    assert timeline.trainer.moment == moment
+    assert_same_run(timeline.trainer.run(), train(CHANGES, epochs=40, **BUSY))
+    timeline.seek((2, 0))
+    assert np.array_equal(timeline.trainer.parameters, train(epochs=2, **BUSY).parameters)
+
+
+@pytest.mark.parametrize(
+    ("changes", "fields", "goal"),
+    [(CHANGES, {"seed": 1}, 30), (CHANGES[1:], {}, 30), (CHANGES, {}, 15), (CHANGES, {"epochs": 15}, 30)],
+)
+def test_a_bookmark_from_another_run_or_past_the_goal_is_ignored(changes, fields, goal):
+    timeline = Timeline(start(changes, **BUSY | fields))
+    bookmark.skip_ahead(timeline, bookmark_at((16, 0)), (goal, 0))
+    assert timeline.trainer.moment == (0, 0)
 
 
 ADJUSTMENTS = [{"learning_rate": 0.01}, {"optimizer": "sgd"}, {"optimizer": "adam"}, {"batch_size": 50}]
