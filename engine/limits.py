@@ -15,7 +15,7 @@ MAX_CHANGES = 5_000
 MAX_DRAWN = 2_000
 MAX_SEED = 2**32 - 1
 
-# Work is counted in multiply-adds (see Network.work). One core does roughly this many a second.
+# Work is counted in multiply-adds (see Network.forward_work). One core does roughly this many a second.
 WORK_PER_SECOND = 3e10
 MAX_WORK = 1e13
 

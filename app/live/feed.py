@@ -78,7 +78,8 @@ class Feed:
             # Scoring costs about as much as an epoch.
             seconds = trainer.epoch_work() / limits.WORK_PER_SECOND / REPORT_SHARE
             self.frames_to_report = max(pace.report_every, int(seconds * pace.frames_per_second))
-            self._report = report(trainer, self._steady.update(trainer, moving))
+            rare = self.frames_to_report >= pace.frames_per_second
+            self._report = report(trainer, self._steady.update(trainer, moving, rare))
             messages.append(text(self._report))
         self.frames_to_report -= 1
         run = self._scene, self._asked, spec, changes, current

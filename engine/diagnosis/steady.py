@@ -22,15 +22,19 @@ class Steady:
         self._read: deque[Kind] = deque(maxlen=DOUBT)
         self._shown: deque[Diagnosis] = deque(maxlen=LATELY)
 
-    def update(self, trainer: Trainer, moving: bool) -> Diagnosis:
-        """While the verdict is in doubt, the last diagnosis of the kind on show is repeated."""
+    def update(self, trainer: Trainer, moving: bool, rare: bool = False) -> Diagnosis:
+        """While the verdict is in doubt, the last diagnosis of the kind on show is repeated.
+
+        `rare` readings come a second or more apart, and each counts twice.
+        """
         fresh, run = diagnose(trainer), (trainer.problem, trainer.current)
         if not moving or trainer.halt or run != self._run or trainer.epoch < self._epoch:
             self._read.clear()
             self._shown.clear()
         self._run, self._epoch = run, trainer.epoch
-        self._read.append(fresh.kind)
-        self._shown.append(fresh if self._accepts(fresh.kind) else self._shown[-1])
+        for _ in range(1 + rare):
+            self._read.append(fresh.kind)
+            self._shown.append(fresh if self._accepts(fresh.kind) else self._shown[-1])
         return self._shown[-1]
 
     def _accepts(self, kind: Kind) -> bool:

@@ -16,12 +16,12 @@ BORDERLINE = [
 ]
 
 
-def watch(epochs_per_reading, readings=200, **fields):
+def watch(epochs_per_reading, readings=200, rare=False, **fields):
     """How long each verdict stayed up, as (kind, readings): with `Steady`, and without."""
     trainer, steady, shown, raw = start(epochs=10**6, **fields), Steady(), [], []
     for reading in range(readings):
         trainer.advance((int(reading * epochs_per_reading), 0))
-        shown.append(steady.update(trainer, moving=True).kind)
+        shown.append(steady.update(trainer, moving=True, rare=rare).kind)
         raw.append(diagnose(trainer).kind)
     return [[(kind, len(list(group))) for kind, group in groupby(kinds)] for kinds in (shown, raw)]
 
@@ -40,6 +40,11 @@ def test_a_borderline_run_does_not_flicker(epochs_per_reading):
     watched = [watch(epochs_per_reading, seed=seed, **fields) for fields in BORDERLINE for seed in range(2)]
     assert min(length for _, raw in watched for _, length in raw[1:-1]) < 6
     assert min(length for shown, _ in watched for _, length in shown[1:-1]) >= 6
+
+
+def test_rare_readings_change_the_verdict_in_fewer_of_them():
+    usual, rare = (dict(watch(15, readings=40, rare=rare)[0]) for rare in (False, True))
+    assert rare["good_fit"] > usual["good_fit"]
 
 
 def test_divergence_shows_at_once():
