@@ -130,7 +130,7 @@ def open_challenge(services: Services, caller: Caller, room: Room, asked: NewCha
             test_table=test_table,
         )
         state = with_setup(state, setup, filled, {dataset: dataset}, given)
-        return state.but(challenges=(*state.challenges, challenge))
+        return state.but(challenges=(*state.challenges, challenge), following=False)
 
     room.store.edit(room.id, with_challenge)
 

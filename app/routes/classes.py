@@ -181,12 +181,13 @@ async def send_to_everyone(setup: Work, room: Taught, services: Using, caller: A
 
 @router.post("/{code}/lesson")
 async def send_lesson(lesson: Lesson, room: Taught, services: Using) -> ClassView:
-    """Open a lesson on every student's page. Locks are lifted, since a lesson sets its own."""
+    """Open a lesson on every student's page. Following ends, and locks are lifted: a lesson sets its own."""
     library(services.settings.lessons_dir).lesson(lesson.id)  # Refuses one that does not exist.
 
     def with_lesson(state: ClassState) -> ClassState:
         check_no_contest(state)
-        return state.but(lesson=lesson.id, locked=(), round=state.round + 1, lesson_round=state.round + 1)
+        turn = state.round + 1
+        return state.but(lesson=lesson.id, locked=(), following=False, round=turn, lesson_round=turn)
 
     await room.edit(with_lesson)
     return ClassView.of(room)

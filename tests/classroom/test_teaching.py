@@ -154,6 +154,12 @@ def test_followers_see_the_teachers_run_and_then_their_own(teacher, student):
         assert not any(private in message for message in follower.raw if isinstance(message, str))
 
 
+@pytest.mark.parametrize(("route", "body"), [("lesson", {"id": "line"}), ("challenge", {"spec": {}})])
+def test_a_lesson_or_a_challenge_ends_following(teacher, route, body):
+    teacher.set(following=True)
+    assert teacher.post(f"{teacher.api}/{route}", json=body).json()["following"] is False
+
+
 def test_a_lesson_is_announced_and_lifts_the_locks(teacher, student):
     teacher.set(locked=["hidden"])
     with student.live() as client:
