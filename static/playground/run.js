@@ -1,4 +1,5 @@
 // Everything that the page can do to its run. Controls show a change at once, and take it back if it is refused.
+import { Refusal } from "../lib/api.js";
 import { connect, send } from "./socket.js";
 import { boot, listen, state, update, watch } from "./store.js";
 
@@ -54,10 +55,19 @@ export function openRun({ spec, changes = [], epoch = 0, batch = 0 }, playing = 
 /** Start again with some fields replaced. Null gives a field its default. @param {Spec} [fields] */
 export const restart = (fields = {}, playing = state.playing) => openRun({ spec: { ...nextSpec(), ...fields } }, playing);
 
+/** A notice stands far from its control, so "Input should be…" takes the setting's name. @param {unknown} error */
+function nameTheSetting(error) {
+  if (error instanceof Refusal) {
+    const name = error.field.split(".").find((part) => part in boot.fields);
+    if (name) error.message = error.message.replace(/^Input\b/, boot.fields[name].title);
+  }
+  throw error;
+}
+
 /** Change fields: on the way if that is possible, and otherwise from a new start. @param {Spec} fields */
 export function change(fields) {
-  if (!Object.keys(fields).every((name) => boot.live.includes(name))) return restart(fields);
-  return propose((spec) => ({ ...spec, ...fields }), send("adjust", { change: fields }));
+  if (!Object.keys(fields).every((name) => boot.live.includes(name))) return restart(fields).catch(nameTheSetting);
+  return propose((spec) => ({ ...spec, ...fields }), send("adjust", { change: fields })).catch(nameTheSetting);
 }
 
 /** Set parameters by hand. @param {Record<number, number>} weights By position in the parameter vector. */
@@ -96,6 +106,9 @@ export async function setView(axes, held) {
   await send("view", { axes, held });
   chosenView = { dataset: state.start.dataset, axes, held };
 }
+
+/** The names of the map's axes if they were chosen, and none if they are the usual ones. */
+export const chosenAxes = () => (chosenView && state.scene?.plane.axes.map(({ name }) => name)) ?? [];
 
 /** @param {Remedy} remedy */
 export async function applyRemedy({ rewind_to: epoch, fields }) {

@@ -138,7 +138,7 @@ def test_a_bad_link_says_why_and_leaves_a_working_page(lab, address, words):
 
 def test_a_refused_setting_springs_back(lab):
     lab.open().set("dropout", "2")
-    expect(lab.page.locator("#notices")).to_contain_text("less than 1")
+    expect(lab.page.locator("#notices")).to_contain_text("Dropout should be less than 1")
     expect(lab.page.locator("#reading-dropout")).to_have_value("off")
 
 

@@ -49,6 +49,10 @@ def test_axes_held_values_and_the_target_can_be_chosen(visit):
     expect(page.locator("#held")).to_contain_text("island Dream")
     assert lab.settle().state("[...state.frame.map]") != before
     assert lab.epoch == 40
+    expect(page).to_have_url(re.compile("across=flipper_length&up=bill_depth"))
+    reader = visit().open(page.url.removeprefix(f"{lab.url}/"))
+    expect(reader.page.locator("#held")).to_contain_text("bill_length")
+    expect(reader.press("Share").page.get_by_label("Link", exact=True)).to_have_value(re.compile("across=fl"))
 
     show(lab, "Errors")
     expect(page.locator(".confusion td")).to_have_count(9)

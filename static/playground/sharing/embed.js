@@ -1,6 +1,6 @@
 // What the embedded view adds to the run bar: a way out to the full page, and in a small frame, a way to the settings.
 import { all, byId, h } from "../../lib/dom.js";
-import { addressOf } from "../address.js";
+import { addressOf, withAxes } from "../address.js";
 import { restrict } from "../restrictions.js";
 import { runOnShow } from "../run.js";
 import { listen, state } from "../store.js";
@@ -14,7 +14,7 @@ const settings = h("button", { class: "quiet", id: "show-settings", "aria-presse
 settings.onclick = () => (settings.ariaPressed = String(byId("main").classList.toggle("setting")));
 
 const asked = `./${location.search}${location.hash}`;
-const aim = () => (full.href = state.frame ? `./${addressOf(runOnShow(), presentationQuery(presented))}` : asked);
+const aim = () => (full.href = state.frame ? `./${addressOf(runOnShow(), withAxes(presentationQuery(presented)))}` : asked);
 const full = h("a", { class: "full-page", href: asked, target: "_blank", title: "Open this run on a page of its own", onpointerdown: aim, onclick: aim }, "Descent Lab ↗");
 all(".transport")[0].append(settings, full);
 

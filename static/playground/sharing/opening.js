@@ -3,6 +3,7 @@ import { Refusal, request } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { readLink } from "../../lib/links.js";
 import { openDialog } from "../../lib/overlays.js";
+import { showAxesOf } from "../address.js";
 import { openRun, runOnShow } from "../run.js";
 import { boot, state, update } from "../store.js";
 import { bannerAction, hideBanner, showBanner } from "./banner.js";
@@ -49,6 +50,7 @@ export async function openLink(address) {
   if (run) await (await import("./watching.js")).watchRun(run);
   else await openRun(share ? (await request(`api/shares/${encodeURIComponent(share)}`)).run : readLink(boot.fields, address));
   presentAs(presentationIn(address));
+  await showAxesOf(address);
 }
 
 /** A whole link, ours or TensorFlow Playground's, or just the part after the latter's #. @param {string} text */

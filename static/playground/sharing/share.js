@@ -3,7 +3,7 @@ import { Refusal, request } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
 import { confirmed, openDialog } from "../../lib/overlays.js";
-import { addressOf } from "../address.js";
+import { addressOf, withAxes } from "../address.js";
 import { pause, runOnShow } from "../run.js";
 import { boot, state } from "../store.js";
 import { controlChooser } from "./controls.js";
@@ -84,7 +84,7 @@ export async function share() {
   const stored = h("details", { hidden: true });
 
   function show() {
-    const [query, id] = [presentationQuery({ ...presentation, hard: state.hard }), storedIds.get(key)];
+    const [query, id] = [withAxes(presentationQuery({ ...presentation, hard: state.hard })), storedIds.get(key)];
     if (!reason) return fill(panel, ...linkPanel(addressOf(run, query)));
     if (id) return fill(panel, ...linkPanel(`?share=${id}${query.size ? "&" : ""}${String(query).replaceAll("%2C", ",")}`));
     const fault = h("p", { class: "fault", role: "alert" });
