@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from descent_lab.engine.arrays import Floats
+from descent_lab.engine.arrays import Floats, Integers
 from descent_lab.engine.errors import InputError, unknown
 from descent_lab.engine.reading.categories import numbers_as_categories, read_categories
 from descent_lab.engine.reading.cells import JOINER, Places
@@ -28,6 +28,23 @@ def _holds_numbers(found: Survey) -> bool:
     levels = Counter(found.text.split(JOINER))
     is_scale = len(levels) <= _FEW_LEVELS and levels.total() >= 3 * len(levels)
     return not (is_scale and levels[found.first(found.strays)[1]] > 1)
+
+
+def _wild_rows(values: Floats) -> Integers:
+    """The rows of a few numbers that stand far from all the rest. A long tail has no such gap."""
+    sample = values[:: len(values) // 2000 + 1]
+    sample = np.sort(sample[~np.isnan(sample)])
+    if len(sample) >= 20:
+        low, high = float(sample[len(sample) // 20]), float(sample[-1 - len(sample) // 20])
+        reach = 5 * (high - low)
+        wild = (values < low - reach) | (values > high + reach)
+        if reach and wild.any():
+            rest, far = values[~wild], values[wild]
+            low, high = float(np.nanmin(rest)), float(np.nanmax(rest))
+            gap = 2 * (high - low)
+            if ((far < low - gap) | (far > high + gap)).all():
+                return np.flatnonzero(wild)
+    return np.empty(0, np.int64)
 
 
 @dataclass
@@ -89,6 +106,12 @@ class ColumnReader:
             return self._words(name, JOINER.join(days), None)
         if self.options.kinds.get(name) == "category":
             return numbers_as_categories(name, values)
+        if (wild := _wild_rows(values)).size:
+            self.notes.append(
+                f"{quoted(name)} has {counted(wild.size, 'value')} far from the rest, such as "
+                f"{values[wild[0]]:.10g} on {self.places.of(int(wild[0]))}. Such values are kept, "
+                "so correct any that are slips or stand for a missing cell."
+            )
         return Column(name, values, unit=unit)
 
     def _numbers(self, name: str, found: Survey) -> Column:

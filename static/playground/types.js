@@ -17,7 +17,7 @@
  * @property {Spec} spec
  * @property {{step: number, zero: number}} map
  * @property {{training: number, validation: number, test: number, available: number | null}} rows
- * @property {{name: string, kind: "number" | "category", usable: boolean}[]} columns
+ * @property {{name: string, formula?: string, kind: "number" | "category", usable: boolean}[]} columns
  * @property {Record<string, string[]>} categories
  * @property {{name: string, classes: (string | number)[] | null, centre: number, scale: number, unit: string}} target
  * @property {[number, number] | null} colours

@@ -124,3 +124,16 @@ def test_another_sheet_forgets_the_columns_chosen_on_the_last(lab, tmp_path):
     choose(lab, "Sheet", "Plants")
     expect(page.get_by_label("Predict", exact=True)).to_have_value("height")
     assert len(stored(lab)) == 1
+
+
+def test_features_are_ticked_in_the_preview(lab):
+    page = lab.open().page
+    with page.expect_file_chooser() as chooser:
+        lab.button("Use your spreadsheet").click()
+    chooser.value.set_files({"name": "homes.csv", "mimeType": "text/csv", "buffer": HOMES.encode()})
+    page.get_by_label("beds is a feature").uncheck()
+    choose(lab, "Kind of beds", "category")
+    lab.press("Use this table")
+    expect(lab.button("beds")).to_have_attribute("aria-pressed", "false")
+    expect(lab.button("beds")).to_have_text("abc")
+    assert lab.state("state.start.features") == ["size", f"`{MARKUP}`"]

@@ -35,6 +35,7 @@ export async function placeFeature(formula, place) {
 /** @param {FeatureRow} row @param {boolean} hasHidden */
 export function featureRow({ tile, label, feature, x, y }, hasHidden) {
   const { formula, used, wide, slots, picture } = tile;
+  const isCategory = state.scene?.columns.some((column) => (column.formula ?? column.name) === formula && column.kind === "category");
   const canvas = h("canvas");
   /** @type {{label: string, picture?: Grid}} */
   const spotlight = { label };
@@ -51,7 +52,7 @@ export function featureRow({ tile, label, feature, x, y }, hasHidden) {
       onclick: () => placeFeature(formula, [...state.settings.features, ...state.settings.wide].includes(formula) ? null : "features"),
       ...(picture ? spotlights(spotlight) : {}),
     },
-    picture ? canvas : h("small", { "aria-hidden": "true" }, slots ? "abc" : "123"),
+    picture ? canvas : h("small", { "aria-hidden": "true" }, slots || isCategory ? "abc" : "123"),
   );
   const open = { class: "link", "data-key": `slots ${formula}`, title: "See the weight of every slot" };
   const route = {

@@ -1,4 +1,4 @@
-// The ways to bring data: the More menu's entries, a file dropped anywhere, and a table pasted anywhere.
+// The ways to bring data: a link, the More menu's entries, a file dropped anywhere, and a table pasted anywhere.
 import { byId, fill, h } from "../../lib/dom.js";
 import { menuItem } from "../../lib/overlays.js";
 import { allowed } from "../restrictions.js";
@@ -39,6 +39,9 @@ fill(
   menuItem("Draw classes", "Paint labelled points on a blank map.", () => startBlank("classification"), "draw"),
   menuItem("Draw values", "Paint high and low points, for regression.", () => startBlank("regression"), "draw"),
 );
+
+const shortcut = { class: "link", id: "own-table", "data-control": "upload", title: "Train on a CSV file or a workbook" };
+byId("data-menu").after(h("button", { ...shortcut, onclick: pickFile }, "Use your spreadsheet"));
 
 const mayUpload = () => allowed("dataset") && allowed("upload");
 const target = h("div", { class: "drop-target" }, h("p", {}, "Drop a table to preview it"));

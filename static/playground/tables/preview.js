@@ -35,17 +35,22 @@ function choices({ columns, target, task, sheets, sheet, header_row: headerRow, 
   );
 }
 
-/** @param {Upload} upload @param {Reread} reread */
-function cells({ columns, target, preview, options }, reread) {
-  const tint = (/** @type {number} */ at) => (columns[at].name === target ? "target" : columns[at].usable ? null : "unused");
-  const heads = columns.map(({ name, kind, missing, usable }, at) => {
+/** The columns to feed the model. @param {Upload} upload @param {Map<string, boolean>} ticks Those that the user has set. */
+const featuresOf = ({ columns, target }, ticks) => columns.filter(({ name, usable }) => name !== target && (ticks.get(name) ?? usable)).map(({ name }) => name);
+
+/** @param {Upload} upload @param {Reread} reread @param {string[]} features @param {(name: string, on: boolean) => void} tick */
+function cells({ columns, rows, target, preview, options }, reread, features, tick) {
+  const tint = (/** @type {number} */ at) => (columns[at].name === target ? "target" : features.includes(columns[at].name) ? null : "unused");
+  const heads = columns.map(({ name, kind, missing }, at) => {
+    const box = h("input", { type: "checkbox", checked: features.includes(name), disabled: missing === rows, "aria-label": `${name} is a feature`, "data-key": `feature ${name}` });
+    box.onchange = () => tick(name, box.checked);
     const setKind = (/** @type {string} */ value) => reread({ kinds: { ...options.kinds, [name]: value }, ...(name === target && { target, task: null }) });
     return h(
       "th",
       { scope: "col", class: tint(at) },
       h("b", { title: name }, name),
       select({ "aria-label": `Kind of ${name}`, "data-key": `kind ${name}` }, named(["number", "category"]), kind, setKind),
-      h("small", {}, name === target ? "to predict" : usable ? "feature" : "not a feature"),
+      h("label", { class: "role" }, ...(name === target ? ["to predict"] : [box, "feature"])),
       h("small", { class: missing ? "gaps" : null }, missing ? `${count(missing)} missing` : "none missing"),
     );
   });
@@ -58,6 +63,8 @@ async function openPreview(name, first, saved) {
   /** @type {Upload | undefined} */
   let upload;
   let busy = false;
+  /** @type {Map<string, boolean>} */
+  const ticks = new Map();
   const discard = (/** @type {Upload | undefined} */ draft) =>
     draft && draft.id !== saved && fetch(`api/datasets/${draft.id}`, { method: "DELETE", keepalive: true }).catch(() => {});
   const [top, notes, status] = [h("div"), h("ul", { class: "notes", "aria-label": "Notes", tabindex: 0 }), h("div", { role: "status" })];
@@ -79,10 +86,16 @@ async function openPreview(name, first, saved) {
     another.hidden = Boolean(upload) || busy;
     if (!upload) return;
     fill(top, choices(upload, reread));
-    fill(sheet, cells(upload, reread));
+    fill(sheet, cells(upload, reread, featuresOf(upload, ticks), tick));
     fill(notes, ...upload.notes.map((note) => h("li", {}, note)));
     const more = sheet.scrollWidth > sheet.clientWidth && h("small", {}, " Scroll sideways to see them all.");
     fill(status, `${counted(upload.rows, "row")}, ${counted(upload.columns.length, "column")}.`, more);
+  }
+
+  /** @param {string} name @param {boolean} on */
+  function tick(name, on) {
+    ticks.set(name, on);
+    show();
   }
 
   /** One job at a time. If it is refused, the controls go back to the last reading. @param {() => Promise<unknown>} job */
@@ -112,7 +125,9 @@ async function openPreview(name, first, saved) {
   function keep() {
     return attempt(async () => {
       if (!upload) return;
-      await trainOn(upload);
+      const features = ticks.size ? featuresOf(upload, ticks) : undefined;
+      if (features?.length === 0) throw new Refusal({ cause: "Tick at least one column as a feature." });
+      await trainOn(upload, features);
       saved = upload.id;
       dialog.close();
     });

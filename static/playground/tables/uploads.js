@@ -10,15 +10,18 @@ import { bring, pickFile } from "./own-data.js";
 
 /** @import { Upload } from "./types.js" */
 
+/** A column's name as the server spells it in a formula, so that the feature is its tile's. @param {string} name */
+const asFormula = (name) => (/^[\p{L}_][\p{L}\p{N}_.]*$/u.test(name) ? name : `\`${name.replaceAll("`", "``")}\``);
+
 /** Settings left over from a toy pattern can diverge or crawl on a real table, so it opens on ones that suit its size.
- * @param {Upload} upload */
-export function trainOn({ id, rows, columns, target }) {
+ * @param {Upload} upload @param {string[]} [chosen] The columns to use as features, in place of the usual ones. */
+export function trainOn({ id, rows, columns, target }, chosen) {
   const [hidden, batch] = rows < 2000 ? [[8], 10] : [[16, 8], rows < 50_000 ? 32 : 200];
   const defaults = ["activation", "init", "standardize", "dropout", "l1", "l2", "patience", "train_share"].map((name) => [name, null]);
   const settings = Object.entries({ ...Object.fromEntries(defaults), hidden, batch_size: batch, optimizer: "adam", learning_rate: 0.001 });
   const inputs = columns.filter(({ name, missing }) => name !== target && missing < rows);
-  const features = inputs.some(({ usable }) => usable) ? null : inputs.map(({ name }) => name);
-  return chooseDataset(id, { ...Object.fromEntries(settings.filter(([name]) => allowed(name))), features });
+  const names = chosen ?? (inputs.some(({ usable }) => usable) ? null : inputs.map(({ name }) => name));
+  return chooseDataset(id, { ...Object.fromEntries(settings.filter(([name]) => allowed(name))), features: names?.map(asFormula) ?? null });
 }
 
 /** @param {HTMLElement} place @param {unknown} error */

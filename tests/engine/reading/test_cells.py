@@ -160,3 +160,15 @@ def test_thousands_commas_in_a_file_of_decimal_commas(read, contents):
         assert any(f"'{cell}' on line 2 could be read two ways" in note for note in reading.notes)
     settled = contents(read(file, decimal="."))
     assert (settled["unsure"], settled["sure"]) == ([1692, 1559], [0.5, 2])
+
+
+@pytest.mark.parametrize("wild", [75, -999])
+def test_a_number_far_from_the_rest_is_kept_and_noted(column, wild):
+    values, notes = column(*[6, 7.5, 8, 9] * 6, wild)
+    assert values[-1] == wild
+    assert f"1 value far from the rest, such as {wild} on line 26" in notes
+
+
+@pytest.mark.parametrize("cells", [[1.2**n for n in range(200)], [0] * 40 + [1], [1, 2, 3, 900]])
+def test_long_tails_rare_flags_and_short_columns_are_not_called_wild(column, cells):
+    assert "far from the rest" not in column(*cells)[1]
