@@ -5,7 +5,7 @@ import math
 from itertools import product
 from typing import Any
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, model_validator
 
 from descent_lab.engine import limits
 from descent_lab.engine.errors import InputError, unknown
@@ -23,6 +23,17 @@ class SweepRequest(Input):
         5, ge=1, le=10**9, description="Runs for each cell, with seeds counted up from the spec's own."
     )
     axes: dict[str, AxisStyle] = Field({}, max_length=2, description="How to label the varied fields.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _point_to_the_right_place(cls, data: Any) -> Any:
+        """A run's request, Python and the command line all take these at the top."""
+        for name in data if isinstance(data, dict) else ():
+            if name in Spec.model_fields:
+                raise InputError(name, f"In a sweep, '{name}' goes inside 'spec', or in 'vary'.")
+            if name == "preset":
+                raise InputError(name, "Send the preset's 'request', from GET /api/sweeps/presets.")
+        return data
 
 
 class Plan:

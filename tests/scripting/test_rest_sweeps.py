@@ -52,6 +52,8 @@ def test_presets_are_sent_as_they_are(me):
 
 
 def test_refusals(me):
+    assert "inside 'spec'" in ok(me.post("/api/sweeps", json={"noise": 0, "vary": {"l2": [0]}}), 422)["cause"]
+    assert "/api/sweeps/presets" in ok(me.post("/api/sweeps", json={"preset": "l2"}), 422)["cause"]
     assert "dropout = 1" in ok(me.post("/api/sweeps", json={"vary": {"dropout": [0, 1]}}), 422)["cause"]
     nan = me.post(
         "/api/sweeps", content='{"vary": {"l2": [NaN]}}', headers={"content-type": "application/json"}
