@@ -55,7 +55,7 @@ export function boardTable(element, challenge, standings, { own, nameOf }) {
       closed ? figure(standing.test, "test") : h("td", { class: "muted" }, "Sealed"),
       closed && movement(standing),
     );
-  const names = ["Rank", "Name", "Layers", "Parameters", "Entries", "Validation loss", "Test loss", ...(closed ? ["Moved"] : [])];
+  const names = ["Rank", "Name", "Hidden units", "Parameters", "Entries", "Validation loss", "Test loss", ...(closed ? ["Moved"] : [])];
   const head = h("tr", {}, ...names.map((name, at) => h("th", { scope: "col", class: at > 1 && at < 5 ? "detail" : null }, name)));
   const table = h("table", { class: "data" }, h("thead", {}, head), h("tbody", {}, ...standings.map(row)));
   fill(element, h("p", { class: "muted" }, explanation(challenge)), standings.length ? table : h("p", {}, "Nobody has entered yet."));
