@@ -14,7 +14,7 @@ from descent_lab.app.callers import HANDOUT, SEALED, Caller
 from descent_lab.app.classroom.board import EntryScores
 from descent_lab.app.classroom.handouts import check_no_contest, filled_in, with_setup
 from descent_lab.app.classroom.room import Room
-from descent_lab.app.classroom.state import ClassState, Constraints, HeldChallenge, Title, Work
+from descent_lab.app.classroom.state import ClassState, Constraints, HeldChallenge, Setup, Title, Work
 from descent_lab.app.errors import Refusal
 from descent_lab.app.jobs import SLICE_SECONDS
 from descent_lab.app.services import Services
@@ -117,7 +117,7 @@ def open_challenge(services: Services, caller: Caller, room: Room, asked: NewCha
         ).id
 
     dataset, test_table = store(HANDOUT, seen), store(SEALED, test)
-    setup, filled = Work(spec=start.but(dataset=dataset)), filled.model_copy(update={"dataset": dataset})
+    setup, filled = Setup(spec=start.but(dataset=dataset)), filled.model_copy(update={"dataset": dataset})
     given = None if spec.dataset in GENERATED else fingerprint_of(table)
 
     def with_challenge(state: ClassState) -> ClassState:

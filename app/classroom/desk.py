@@ -236,7 +236,9 @@ class Desk(Seat):
         self._first_run = self.session.runs + 1
         if self.bench.place.displaced and not self.room.state.following:
             self.bench.set(displaced=False)
-        return command
+        setup = self.room.state.setup
+        on_its_data = command.spec.dataset == setup.spec.dataset
+        return command.model_copy(update={"axes": command.axes or setup.axes}) if on_its_data else command
 
     def _arrival(self, command: commands.Open) -> commands.Open:
         """A page's first run: what it asks for if that is something new and allowed, or else the student's work."""

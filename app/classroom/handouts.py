@@ -2,7 +2,7 @@
 
 from descent_lab.app.callers import HANDOUT, Caller
 from descent_lab.app.classroom.room import Room
-from descent_lab.app.classroom.state import ClassState, Work
+from descent_lab.app.classroom.state import ClassState, Setup, Work
 from descent_lab.app.errors import Refusal
 from descent_lab.app.live.player import watchable
 from descent_lab.app.services import Services
@@ -23,7 +23,7 @@ def filled_in(work: Work, uploads: Uploads) -> Spec:
 
 
 def with_setup(
-    state: ClassState, setup: Work, filled: Spec, tables: dict[str, str], given: str | None
+    state: ClassState, setup: Setup, filled: Spec, tables: dict[str, str], given: str | None
 ) -> ClassState:
     check_no_contest(state)
     turn = state.round + 1
@@ -31,7 +31,7 @@ def with_setup(
     return state.but(setup=setup, filled=filled, lesson=None, round=turn, setup_round=turn)
 
 
-def send_setup(services: Services, caller: Caller, room: Room, setup: Work) -> None:
+def send_setup(services: Services, caller: Caller, room: Room, setup: Setup) -> None:
     """A table of the teacher's goes as the class's own copy, so that the original stays private."""
     check_no_contest(room.state)
     uploads, dataset, tables, given = services.uploads.finder(caller), setup.spec.dataset, {}, None

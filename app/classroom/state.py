@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field, field_serializer
 from descent_lab.app.errors import Refusal
 from descent_lab.engine import limits
 from descent_lab.engine.problem import DATA_FIELDS
-from descent_lab.engine.spec import Adjustment, Input, RunMoment, Spec
+from descent_lab.engine.spec import Adjustment, Input, Name, RunMoment, Spec
 
 # Besides the spec's fields: editing weights by hand, and revealing the test score.
 LOCKABLE = (*(name for name in Spec.model_fields if name != "epochs"), "weights", "test")
@@ -48,6 +48,10 @@ class Work(RunMoment):
         return spec.model_dump(mode="json", exclude_unset=True)
 
 
+class Setup(Work):
+    axes: tuple[Name, ...] = Field((), max_length=2, description="The columns that students' maps vary.")
+
+
 class Constraints(Input):
     max_layers: int | None = Field(None, ge=0, le=limits.MAX_LAYERS, description="Hidden layers.")
     max_parameters: int | None = Field(None, ge=1, le=limits.MAX_PARAMETERS, description="With biases.")
@@ -82,7 +86,7 @@ class ClassState(BaseModel, frozen=True):
     paused: bool = False
     following: bool = False
     locked: tuple[str, ...] = ()
-    setup: Work = Work()
+    setup: Setup = Setup()
     filled: Spec  # The set-up with every field filled in. A lock holds a field to its value here.
     lesson: str | None = None
     challenges: tuple[HeldChallenge, ...] = ()

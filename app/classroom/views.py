@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from descent_lab.app.classroom.board import Standing, standings
 from descent_lab.app.classroom.room import Room
-from descent_lab.app.classroom.state import Challenge, Figures, Place, Work
+from descent_lab.app.classroom.state import Challenge, Figures, Place, Setup
 from descent_lab.engine.spreadsheet import to_csv
 
 COLUMNS = ("rank", "validation_rank", "entries", "parameters", "validation_loss", "test_loss")
@@ -21,7 +21,7 @@ class ClassView(BaseModel):
     paused: bool
     following: bool = Field(description="Whether students' pages show the teacher's run.")
     locked: tuple[str, ...] = Field(description="Held at their values in `setup`.")
-    setup: Work
+    setup: Setup
     lesson: str | None
     challenge: Challenge | None = Field(description="The latest, open or closed.")
     board: list[Standing]

@@ -26,6 +26,7 @@ class Open(Numbered):
     epoch: Epoch = 0
     batch: int = Field(0, ge=0, le=MAX_ROWS)
     playing: bool = False
+    axes: tuple[Name, ...] = Field((), max_length=2)
 
 
 class Play(Numbered):

@@ -211,8 +211,8 @@ class Session:
         self._check(watchable(spec, command.changes, self._uploads), command.changes)
         trainer = Trainer(spec, command.changes, self._uploads)
         player = Player(trainer)
-        if self.player is None or self.player.trainer.spec.dataset != spec.dataset:
-            self._view = commands.View(type="view")
+        if command.axes or self.player is None or self.player.trainer.spec.dataset != spec.dataset:
+            self._view = commands.View(type="view", axes=command.axes)
         try:
             plane = Plane.of(trainer.problem, self._view.axes, self._view.held)
         except InputError:  # An axis has become the target.

@@ -88,7 +88,8 @@ def feature_tiles(problem: Problem, plane: Plane) -> list[dict[str, Any]]:
         sample = seen.take(np.arange(min(problem.training.size, 2000)))
         return fitted_picture(problem, plane, Encoder.fit(sample, encoder.target, [formula], [], True), 0)
 
-    used = {"".join(feature.formula.split()) for feature in encoder.features}
+    spellings = (text for f in encoder.features for text in (f.formula, formulas.quote(f.formula)))
+    used = {"".join(text.split()) for text in spellings}
     for formula in suggestions(problem):
         if "".join(formula.split()) not in used:
             with suppress(InputError):  # Such as a column with no value in the sample.

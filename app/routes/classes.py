@@ -10,7 +10,7 @@ from descent_lab.app.callers import Asking, normal_code
 from descent_lab.app.classroom.challenges import NewChallenge, open_challenge, with_challenge_closed
 from descent_lab.app.classroom.handouts import check_no_contest, filled_in, send_setup
 from descent_lab.app.classroom.room import Room
-from descent_lab.app.classroom.state import LOCKABLE, ClassState, Lockable, Title, Work
+from descent_lab.app.classroom.state import LOCKABLE, ClassState, Lockable, Setup, Title, Work
 from descent_lab.app.classroom.views import ClassView, StudentView, results_csv, student_views
 from descent_lab.app.downloads import download, gives
 from descent_lab.app.errors import Refusal
@@ -173,7 +173,7 @@ async def export_results(room: Taught) -> Response:
 
 
 @router.post("/{code}/setup")
-async def send_to_everyone(setup: Work, room: Taught, services: Using, caller: Asking) -> ClassView:
+async def send_to_everyone(setup: Setup, room: Taught, services: Using, caller: Asking) -> ClassView:
     """Open a run on every student's page, keeping what they had. An upload of yours goes with it."""
     await room.change(lambda: send_setup(services, caller, room, setup))
     return ClassView.of(room)

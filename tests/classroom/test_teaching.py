@@ -61,6 +61,20 @@ def test_a_setup_reaches_those_here_those_away_and_those_to_come(teacher, studen
     assert (kept(student), kept(asleep)) == ([(OWN, 9)], [(OWN, 7)])
 
 
+def test_a_setup_brings_its_axes_to_those_here_and_those_to_come(teacher, student):
+    def axes(scene):
+        return [axis["name"] for axis in scene["plane"]["axes"]]
+
+    setup = {"spec": {"dataset": "ames"}, "axes": ["year", "beds"]}
+    with student.live() as client:
+        client.do("open", spec={"dataset": "ames"})
+        ok(teacher.post(f"{teacher.api}/setup", json=setup))
+        assert axes(client.until("scene")) == setup["axes"]
+    with teacher.enrol("Student 2").live() as client:
+        client.do("open")
+        assert axes(client.latest["scene"]) == setup["axes"]
+
+
 def test_a_table_goes_as_a_copy_that_only_this_class_can_train_on(school, teacher, student):
     own = upload(teacher)
     copy = teacher.send(dataset=own)["setup"]["spec"]["dataset"]

@@ -2,7 +2,7 @@
 import { request } from "../../lib/api.js";
 import { byId, h, setText } from "../../lib/dom.js";
 import { menuItem, notify } from "../../lib/overlays.js";
-import { openRun, runOnShow, trimmed } from "../run.js";
+import { chosenAxes, openRun, runOnShow, setView, trimmed } from "../run.js";
 import { boot, state, watch } from "../store.js";
 
 /** @import { News, Work } from "../../class/types.js" */
@@ -15,10 +15,14 @@ const set = (body) => request(path(), { method: "PATCH", body });
 
 /** @param {Work} work */
 async function send(work) {
-  const { setup } = await request(`${path()}/setup`, { body: work });
+  const axes = chosenAxes();
+  const { setup } = await request(`${path()}/setup`, { body: { ...work, axes } });
   const own = runOnShow();
   // The class gets its own copy of a table, and only a run on that copy can be followed.
-  if (setup.spec.dataset !== own.spec.dataset) await openRun({ ...own, spec: { ...own.spec, dataset: setup.spec.dataset } });
+  if (setup.spec.dataset !== own.spec.dataset) {
+    await openRun({ ...own, spec: { ...own.spec, dataset: setup.spec.dataset } });
+    if (axes.length) await setView(axes, {}).catch(() => {}); // The copy may lack that column.
+  }
   notify("Sent to everyone. Their own runs are kept.");
 }
 
