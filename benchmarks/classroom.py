@@ -75,32 +75,32 @@ async def observe(server: Server, students: list[Student]) -> Outcome:
     )
 
 
-async def hall(server: Server, size: int = HALL) -> list[Figure]:
+async def hall(server: Server) -> list[Figure]:
     room = Class.create(server.http, server.url)
-    students = [room.admit(server.http, number) for number in range(size)]
+    students = room.admit(server.http, HALL)
     async with lesson(room, students):
         seen, megabytes = await observe(server, students), server.megabytes
     epochs = f"{seen.epochs:.1f}"
     return [
         Figure(
-            f"{size} students: epochs, slowest student",
+            f"{HALL} students: epochs, slowest student",
             round(seen.epochs),
             "a second",
             at_least=60,
             note=epochs,
         ),
-        Figure(f"{size} students: frames, slowest student", seen.frames, "a second", at_least=15),
-        Figure(f"{size} students: traffic, heaviest student", seen.kilobytes, "KB/s", at_most=50),
-        Figure(f"{size} students: change to first frame, 95th percentile", seen.wait_ms, "ms", at_most=100),
-        Figure(f"{size} students: server's memory", megabytes, "MB", at_most=1000),
-        Figure(f"{size} students: server's CPU", seen.server_cores, "cores"),
-        Figure(f"{size} students: load generator's CPU", seen.own_cores, "cores"),
+        Figure(f"{HALL} students: frames, slowest student", seen.frames, "a second", at_least=15),
+        Figure(f"{HALL} students: traffic, heaviest student", seen.kilobytes, "KB/s", at_most=50),
+        Figure(f"{HALL} students: change to first frame, 95th percentile", seen.wait_ms, "ms", at_most=100),
+        Figure(f"{HALL} students: server's memory", megabytes, "MB", at_most=1000),
+        Figure(f"{HALL} students: server's CPU", seen.server_cores, "cores"),
+        Figure(f"{HALL} students: load generator's CPU", seen.own_cores, "cores"),
     ]
 
 
-async def following(server: Server, size: int = HALL) -> list[Figure]:
+async def following(server: Server) -> list[Figure]:
     room = Class.create(server.http, server.url)
-    students = [room.admit(server.http, number) for number in range(size)]
+    students = room.admit(server.http, HALL)
     teacher = Student(room, room.teacher_token, {})
     for student in students:
         student.moves_controls = False
@@ -113,14 +113,14 @@ async def following(server: Server, size: int = HALL) -> list[Figure]:
     traffic = max(student.tally.size for student in students) / MEASURED_SECONDS / 1000
     cores = f"server at {seen.server_cores:.2f} cores"
     return [
-        Figure(f"{size} following the teacher: frames, slowest student", seen.frames, "a second", note=cores),
-        Figure(f"{size} following the teacher: traffic, heaviest student", traffic, "KB/s", at_most=50),
+        Figure(f"{HALL} following the teacher: frames, slowest student", seen.frames, "a second", note=cores),
+        Figure(f"{HALL} following the teacher: traffic, heaviest student", traffic, "KB/s", at_most=50),
     ]
 
 
 async def troublemakers(server: Server) -> list[Figure]:
     room = Class.create(server.http, server.url)
-    greedy, *rest = (room.admit(server.http, number) for number in range(36))
+    greedy, *rest = room.admit(server.http, 36)
     stalled, students = rest[:5], rest[5:]
     greedy.spec, greedy.speed, greedy.restart_share = LARGEST, None, 0
     async with lesson(room, students) as screen:

@@ -24,13 +24,12 @@ async def recover(
     """Timed from the moment that `restart` is called, until every student has had a frame past where they were."""
     with httpx.Client(base_url=url, headers={"authorization": f"Bearer {KEY}"}, trust_env=False) as http:
         room = Class.create(http, url)
-        students = [room.admit(http, number) for number in range(HALL)]
+        students = room.admit(http, HALL)
     for student in students:
         student.epoch, student.restart_share = EPOCHS, 0
     async with lesson(room, students), asyncio.timeout(300):
-        while not all(
-            student.back_at for student in students
-        ):  # The first time, every run is replayed in full.
+        # The first time, every run is replayed in full.
+        while not all(student.back_at for student in students):
             await asyncio.sleep(1)
         await asyncio.sleep(BOOKMARK_SECONDS + 5)
         await asyncio.to_thread(crash)

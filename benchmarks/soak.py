@@ -32,7 +32,7 @@ async def come_and_go(student: Student, screen: Screen) -> None:
 
 async def soak(server: Server) -> list[Figure]:
     room = Class.create(server.http, server.url)
-    students = [room.admit(server.http, number) for number in range(STUDENTS)]
+    students = room.admit(server.http, STUDENTS)
     sizes, end = [], time.monotonic() + 60 * MINUTES
     async with lesson(room, []) as screen, alongside(come_and_go(student, screen) for student in students):
         while time.monotonic() < end:

@@ -30,9 +30,14 @@ class Class:
         made = http.post("/api/classes", json={"name": "Load"}).raise_for_status().json()
         return cls(url, made["code"], made["teacher_token"])
 
-    def admit(self, http: httpx.Client, number: int) -> "Student":
-        joined = http.post(f"/api/classes/{self.code}/students", json={"name": f"Student {number}"})
-        return Student(self, joined.raise_for_status().json()["student_token"], {"seed": number})
+    def admit(self, http: httpx.Client, count: int) -> list["Student"]:
+        students = []
+        for number in range(count):
+            joined = http.post(f"/api/classes/{self.code}/students", json={"name": f"Student {number}"})
+            students.append(
+                Student(self, joined.raise_for_status().json()["student_token"], {"seed": number})
+            )
+        return students
 
     def socket(self, path: str, token: str, **options: Any) -> connect:
         address = f"{self.url.replace('http', 'ws', 1)}/{path}?class={self.code}"

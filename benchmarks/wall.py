@@ -11,7 +11,7 @@ from typing import Any
 import uvloop
 from playwright.async_api import async_playwright, expect
 
-from benchmarks.classroom import SETTLE_SECONDS, alongside
+from benchmarks.classroom import HALL, SETTLE_SECONDS, alongside
 from benchmarks.figures import Figure
 from benchmarks.serving import Server, serving
 from benchmarks.students import Class, Screen
@@ -87,17 +87,17 @@ async def hall(services: Services, size: int) -> list[Figure]:
 
 async def halls(folder: Path) -> list[Figure]:
     figures = []
-    for size in (30, 300):
+    for size in (30, HALL):
         services = Services(Settings(data_dir=folder))
         figures += await hall(services, size)
         await services.close()
     return figures
 
 
-async def in_browser(server: Server, size: int = 300) -> list[Figure]:
+async def in_browser(server: Server) -> list[Figure]:
     """Chromium draws in software, on the cores that the server and the simulated students are using."""
     room, screen = Class.create(server.http, server.url), Screen()
-    students = [room.admit(server.http, number) for number in range(size)]
+    students = room.admit(server.http, HALL)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu"]
@@ -105,13 +105,13 @@ async def in_browser(server: Server, size: int = 300) -> list[Figure]:
         page = await browser.new_page(viewport={"width": 1440, "height": 900})
         await page.goto(f"{server.url}/wall?class={room.code}#token={room.teacher_token}")
         async with alongside([screen.refresh(), *(student.attend(screen) for student in students)]):
-            await expect(page.locator("#headcount")).to_contain_text(f"{size} of {size}", timeout=60_000)
+            await expect(page.locator("#headcount")).to_contain_text(f"{HALL} of {HALL}", timeout=60_000)
             await asyncio.sleep(SETTLE_SECONDS)
             still, scrolling = [await page.evaluate(FRAME_RATE, speed) for speed in (0, SCROLLING)]
         await browser.close()
     return [
-        Figure(f"{size} students: the wall's frames drawn, still", still, "a second", at_least=30),
-        Figure(f"{size} students: the wall's frames drawn, scrolling", scrolling, "a second", at_least=30),
+        Figure(f"{HALL} students: the wall's frames drawn, still", still, "a second", at_least=30),
+        Figure(f"{HALL} students: the wall's frames drawn, scrolling", scrolling, "a second", at_least=30),
     ]
 
 

@@ -3,7 +3,6 @@
 import copy
 import math
 
-from descent_lab.engine.limits import WORK_PER_SECOND
 from descent_lab.engine.spec import Adjustment, Moment
 from descent_lab.engine.trainer import Trainer
 
@@ -80,7 +79,7 @@ class Timeline:
         return twin
 
     def _least_spacing(self) -> int:
-        worthwhile = int(REPLAY_SECONDS * WORK_PER_SECOND / self.trainer.epoch_work())
+        worthwhile = int(REPLAY_SECONDS / self.trainer.epoch_seconds)
         return max(1, worthwhile, self.trainer.epoch // self._room)
 
     def _checkpoint(self) -> Trainer:

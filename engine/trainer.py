@@ -81,7 +81,7 @@ class Trainer(Workload):
         self._shuffled = None
         self._read_clock()
         while self._applied < len(self.changes) and self.changes[self._applied].moment <= self.moment:
-            self.current = self.current.model_copy(update=self.changes[self._applied].settings)
+            self._adopt(self.current.model_copy(update=self.changes[self._applied].settings))
             self._applied += 1
 
     def _read_clock(self) -> None:
@@ -97,20 +97,14 @@ class Trainer(Workload):
     def status(self) -> Status:
         return self.halt or ("finished" if self.epoch >= self.spec.epochs else "running")
 
-    @property
-    def settings(self) -> Settings:
-        """Kept until `current` changes: working them out costs as much as an epoch of a small network."""
-        if self._adopted is not self.current:
-            self._adopt(self.current)
-        return self._settings
-
     def _adopt(self, now: Spec) -> None:
+        """Make it `current`. What follows from it is kept: working that out costs as much as a small epoch."""
         optimizer = list(OPTIMIZERS).index(now.optimizer)
         rate, dropout, l1, l2 = map(float, (now.learning_rate, now.dropout, now.l1, now.l2))
-        self._settings = Settings(
+        self.settings = Settings(
             rate, now.batch_size, optimizer, dropout, l1, l2, now.patience or 0, *self._keys
         )
-        self._adopted, self._epoch_seconds = now, self.epoch_work() / limits.WORK_PER_SECOND
+        self.current, self.epoch_seconds = now, self.epoch_work(now) / limits.WORK_PER_SECOND
 
     def run(self) -> Self:
         self.advance((self.spec.epochs, 0))
@@ -127,10 +121,10 @@ class Trainer(Workload):
         deadline, per_call = time.perf_counter() + seconds, min(seconds, SECONDS_PER_CALL)
         until = min(until, (self.spec.epochs, 0))
         while self.halt is None and self.moment < until:
-            settings, stop = self.settings, min(until, self._reach(per_call))
+            stop = min(until, self._reach(per_call))
             if self._applied < len(self.changes):
                 stop = min(stop, self.changes[self._applied].moment)
-            self._train(stop, settings)
+            self._train(stop)
             if time.perf_counter() > deadline:
                 break
         # Divergence is judged when an epoch ends. Never stop short of that with numbers that cannot be shown.
@@ -162,7 +156,8 @@ class Trainer(Workload):
         if not self._apply(adjustment):
             raise InputError("weights", "With that value the loss is too large to compute.")
         if self.moment == (0, 0):
-            self.spec = self.current = self.current.model_copy(update={"epochs": self.spec.epochs})
+            self.spec = self.current.model_copy(update={"epochs": self.spec.epochs})
+            self._adopt(self.spec)
         self.changes = [*done, change] if fields else done
         self._applied = len(self.changes)
 
@@ -197,18 +192,18 @@ class Trainer(Workload):
     def _reach(self, seconds: float) -> Moment:
         """How far one kernel call should go."""
         epoch, batch = self.moment
-        epochs = seconds / self._epoch_seconds
+        epochs = seconds / self.epoch_seconds
         if epochs >= 1:
             return epoch + min(int(epochs), EPOCHS_PER_CALL), 0
         return epoch, batch + max(1, int(epochs * self.problem.training.size / self.current.batch_size))
 
-    def _train(self, until: Moment, settings: Settings) -> None:
+    def _train(self, until: Moment) -> None:
         first = self.epoch
         shuffled, order = self.shuffled_rows()
         points = np.empty((until[0] - first + 1, 3))
         data = self.problem.training, self.problem.validation, shuffled
         wiring, scratch = self.network.wiring, self.network.scratch
-        outcome = train(wiring, self.state, self._clocks, settings, data, order, scratch, until, points)
+        outcome = train(wiring, self.state, self._clocks, self.settings, data, order, scratch, until, points)
         self._read_clock()
         if finished := self.epoch - first:
             self.history.record(first + 1, points[:finished])
@@ -240,7 +235,7 @@ class Trainer(Workload):
             if not self._start_afresh():
                 self.parameters[list(edits)] = before
                 return False
-        self.current = self.current.model_copy(update=adjustment.settings)
+        self._adopt(self.current.model_copy(update=adjustment.settings))
         if "optimizer" in adjustment.settings:  # What one optimizer remembers means nothing to another.
             self.state[[layout.MEAN, layout.SQUARE]] = 0
             self.clock["age"] = 0

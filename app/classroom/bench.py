@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from descent_lab.app.classroom.state import ClassState, Figures, KeptWork, Place, Work
 from descent_lab.app.live.shown import Shown
-from descent_lab.engine import bookmark, limits
+from descent_lab.engine import bookmark
 from descent_lab.engine.errors import InputError
 from descent_lab.engine.problem import Uploads, prepare
 from descent_lab.engine.spec import LIVE_FIELDS, Spec
@@ -16,7 +16,7 @@ from descent_lab.engine.trainer import Trainer
 
 MAX_KEPT = 20
 BOOKMARK_SECONDS = 30
-BOOKMARK_WORK = 0.01 * limits.WORK_PER_SECOND
+SHORT_REPLAY_SECONDS = 0.01
 BOOKMARK_BYTES = 200_000  # About 7,000 parameters.
 KEPT = TypeAdapter(list[KeptWork])
 
@@ -150,10 +150,8 @@ class Bench:
         if now - self._marked_at < BOOKMARK_SECONDS or shown is None or shown.checkpoint is self._marked:
             return None
         checkpoint = shown.checkpoint
-        if (
-            checkpoint.epoch * checkpoint.epoch_work() < BOOKMARK_WORK
-            or checkpoint.state.nbytes > BOOKMARK_BYTES
-        ):
+        replay_seconds = checkpoint.epoch * checkpoint.epoch_seconds
+        if replay_seconds < SHORT_REPLAY_SECONDS or checkpoint.state.nbytes > BOOKMARK_BYTES:
             return None
         self._marked, self._marked_at = checkpoint, now
         self.bookmark = bookmark.write(checkpoint, shown.points)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 Outcome = TypeVar("Outcome")
 SYNC_SECONDS = 1.0  # How often work is saved, and other replicas' changes are looked for.
-SHARES = 5
+SHARES = 5  # A run that has only trained on is saved once in this many rounds.
 BOOKMARKS_AT_ONCE = 15
 IDLE_SECONDS = 300
 REPLICA = new_id()

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from descent_lab.engine.errors import InputError
-from descent_lab.engine.limits import MAX_EPOCHS, MAX_FEATURES, MAX_ROWS
-from descent_lab.engine.spec import Adjustment, Cell, Changes, Input, Name, Spec
+from descent_lab.engine.limits import MAX_EPOCHS, MAX_FEATURES
+from descent_lab.engine.spec import Adjustment, Cell, Input, Name, RunMoment
 
 Epoch = Annotated[int, Field(ge=0, le=MAX_EPOCHS)]
 Count = Annotated[int, Field(ge=0, le=2**53)]
@@ -17,14 +17,10 @@ class Numbered(Input):
     id: Count = 0  # Comes back in an error, in an answer, and in the frames that show the command's effect.
 
 
-class Open(Numbered):
+class Open(RunMoment, Numbered):
     """Start a run in place of the present one, and replay it up to a moment."""
 
     type: Literal["open"]
-    spec: Spec = Spec()
-    changes: Changes = ()
-    epoch: Epoch = 0
-    batch: int = Field(0, ge=0, le=MAX_ROWS)
     playing: bool = False
     axes: tuple[Name, ...] = Field((), max_length=2)
 

@@ -53,8 +53,7 @@ class Connection:
         except* WebSocketDisconnect:
             pass
         finally:
-            if self._training:
-                self._set_training(False)
+            self._set_training(False)
             for unwanted in self._answering.values():
                 unwanted.set()
 
@@ -136,8 +135,7 @@ class Connection:
         session, window, now = self.session, self._window, time.monotonic()
         stalled = window.is_stalled(interval, now)
         active = (session.playing or session.behind) and not stalled
-        if active != self._training:
-            self._set_training(active)
+        self._set_training(active)
         if (active and (session.behind or self._beats_to_wait <= 0)) or session.can_obey:
             return
         if session.player and stalled:
@@ -156,9 +154,10 @@ class Connection:
             timer.cancel()
 
     def _set_training(self, training: bool) -> None:
-        self._training, metronome = training, self.services.metronome
-        self._crowd.set_training(self.person, training)
-        (metronome.add if training else metronome.remove)(self._beat)
+        if training != self._training:
+            self._training, metronome = training, self.services.metronome
+            self._crowd.set_training(self.person, training)
+            (metronome.add if training else metronome.remove)(self._beat)
 
     def _beat(self) -> None:
         if self._interval >= CUE_SECONDS:

@@ -3,10 +3,9 @@
 from descent_lab.app.live import commands
 from descent_lab.app.live.commands import Command
 from descent_lab.app.live.tiles import SUGGESTED
-from descent_lab.engine import limits
 from descent_lab.engine.generators import GENERATED
 
-QUICK_WORK = 0.0005 * limits.WORK_PER_SECOND
+QUICK_SECONDS = 0.0005
 LIGHT_COMMANDS = (
     commands.Pause,
     commands.Speed,

@@ -9,7 +9,6 @@ from descent_lab.app.live.player import Player
 from descent_lab.app.live.report import report
 from descent_lab.app.live.scene import describe
 from descent_lab.app.live.shown import Array, Shown
-from descent_lab.engine import limits
 from descent_lab.engine.diagnosis import Steady
 from descent_lab.engine.plane import Plane
 from descent_lab.engine.spec import Spec
@@ -76,7 +75,7 @@ class Feed:
 
         if reporting:
             # Scoring costs about as much as an epoch.
-            seconds = trainer.epoch_work() / limits.WORK_PER_SECOND / REPORT_SHARE
+            seconds = trainer.epoch_seconds / REPORT_SHARE
             self.frames_to_report = max(pace.report_every, int(seconds * pace.frames_per_second))
             rare = self.frames_to_report >= pace.frames_per_second
             self._report = report(trainer, self._steady.update(trainer, moving, rare))

@@ -46,6 +46,12 @@ def grid_rows(problem: Problem, plane: Plane, cells: int) -> Rows:
     return problem.encoder.encode(plane.grid(cells, problem.seen), labelled=False)
 
 
+def unit_pictures(values: Singles, rows: Indices, top: int) -> NDArray[np.int16]:
+    whole = np.empty((len(rows), values.shape[1]), np.int16)
+    round_units(values, rows, top, whole)
+    return whole
+
+
 class Camera:
     """Turns a run's parameters into the arrays of a frame, for one plane."""
 
@@ -79,10 +85,11 @@ class Camera:
     def map(self, trainer: Trainer, cells: int) -> NDArray[np.int16]:
         """[output, row, column]: logits or predictions; or one hidden unit, from -TOP to TOP."""
         cells = cells * CURVE_CELLS if self._is_curve else min(cells, self._most_cells)
+        grid, shape = self._grid(cells)
         if self.focus:
             row = trainer.network.layers[self.focus[0]].first_unit + self.focus[1]
-            return self._pictures(trainer, np.array([row], np.uint32), cells, TOP)
-        grid, shape = self._grid(cells)
+            values = trainer.network.values(trainer.parameters, grid, row, 1)
+            return unit_pictures(values, np.zeros(1, np.uint32), TOP).reshape(shape)
         values = trainer.network.outputs(trainer.parameters, grid)
         whole = np.empty(values.shape, np.int16)
         round_outputs(values, self._gain, self._shift, whole)
@@ -90,13 +97,9 @@ class Camera:
 
     def thumbnails(self, trainer: Trainer, cells: int) -> NDArray[np.int8]:
         """[drawn hidden unit, row, column], from -127 to 127."""
-        return self._pictures(trainer, self._units, min(cells, self._most_cells), 127).astype(np.int8)
-
-    def _pictures(self, trainer: Trainer, units: Indices, cells: int, top: int) -> NDArray[np.int16]:
-        grid, shape = self._grid(cells)
-        whole = np.empty((len(units), grid.size), np.int16)
-        round_units(trainer.network.values(trainer.parameters, grid), units, top, whole)
-        return whole.reshape(shape)
+        grid, shape = self._grid(min(cells, self._most_cells))
+        values = trainer.network.values(trainer.parameters, grid)
+        return unit_pictures(values, self._units, 127).astype(np.int8).reshape(shape)
 
     def weights(self, trainer: Trainer) -> Singles:
         """One per edge of the scene. A one-hot feature's edge gets the root mean square of its weights."""

@@ -1,4 +1,4 @@
-"""One timer for every page that trains at the crowd's pace. A timer for each would cost a tenth of its frame."""
+"""One timer for every page that trains at the crowd's pace. It is cheaper than a timer for each frame."""
 
 import asyncio
 import time

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from descent_lab.app.live import commands
 from descent_lab.app.live.commands import Command
 from descent_lab.app.live.crowd import FULL, Pace
-from descent_lab.app.live.effort import LIGHT_COMMANDS, QUICK_WORK, is_light_start
+from descent_lab.app.live.effort import LIGHT_COMMANDS, QUICK_SECONDS, is_light_start
 from descent_lab.app.live.feed import Feed
 from descent_lab.app.live.messages import Message, error_message
 from descent_lab.app.live.mirror import Mirror
@@ -65,7 +65,7 @@ class Session:
         self._outbox: list[Message] = []
         self._done = 0
         self._quiet_until = 0.0
-        self._epoch_work = self._frame_work = 0.0
+        self._frame_seconds = 0.0
 
     @property
     def playing(self) -> bool:
@@ -79,8 +79,8 @@ class Session:
         if len(inbox) == 1 and is_light_start(inbox[0]):
             return speed <= 60
         timeline = self.player.timeline
-        work = self._epoch_work * (2 + speed / pace.frames_per_second) + self._frame_work
-        if work > QUICK_WORK or self.behind or timeline.trainer.halt or timeline.rewound:
+        seconds = timeline.trainer.epoch_seconds * (2 + speed / pace.frames_per_second) + self._frame_seconds
+        if seconds > QUICK_SECONDS or self.behind or timeline.trainer.halt or timeline.rewound:
             return False
         return not inbox or all(isinstance(command, LIGHT_COMMANDS) for command in inbox)
 
@@ -202,7 +202,6 @@ class Session:
         feed.stepped = isinstance(command, commands.Step)
         feed.resend_curve()
         self._quiet_until = time.monotonic() + QUIET_SECONDS
-        self._epoch_work = player.trainer.epoch_work()
 
     def _open(self, command: commands.Open) -> None:
         spec = command.spec
@@ -225,6 +224,5 @@ class Session:
         self.runs += 1
         self._feed, self.interrupted = Feed(player, command.spec, self.runs), False
         self._quiet_until = time.monotonic() + QUIET_SECONDS
-        self._epoch_work = trainer.epoch_work()
-        self._frame_work = trainer.network.forward_work(FULL.map_cells**2)
+        self._frame_seconds = trainer.network.forward_work(FULL.map_cells**2) / limits.WORK_PER_SECOND
         self.say(self._feed.look(plane, command.id))

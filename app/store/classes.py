@@ -27,7 +27,7 @@ from sqlalchemy.exc import IntegrityError
 from descent_lab.app.callers import class_prefix, fingerprint, new_id, new_token
 from descent_lab.app.classroom.state import ClassState
 from descent_lab.app.errors import Refusal
-from descent_lab.app.store.database import belongings, metadata, now, owned_table
+from descent_lab.app.store.database import belongings, metadata, now, owned_table, upsert
 
 CODE_LETTERS = "23456789ACDEFGHJKMNPQRTUVWXY"  # None that look alike on a projector.
 CODE_LENGTH = 6
@@ -272,7 +272,7 @@ class ClassStore:
     def save_bookmarks(self, by_student: dict[str, bytes]) -> None:
         """Those of students who have just been removed are dropped."""
         with self.database.begin() as connection:
-            connection.execute(bookmarks.delete().where(bookmarks.c.student_id.in_(by_student)))
             present = connection.scalars(select(students.c.id).where(students.c.id.in_(by_student)))
-            if rows := [{"student_id": student, "content": by_student[student]} for student in present]:
-                connection.execute(bookmarks.insert(), rows)
+            for student in present.all():
+                cells = {"content": by_student[student]}
+                connection.execute(upsert(self.database, bookmarks, cells), {"student_id": student, **cells})
